@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 
 import linlab as ll
-from linlab.arrays import Array
+from linlab.core.arrays import Array
 
 ROOT = Path(__file__).resolve().parents[1]
 

@@ -15,7 +15,7 @@ from sklearn.metrics.pairwise import rbf_kernel
 
 import linlab as ll
 from benchmarks import problems
-from linlab.arrays import Array
+from linlab.core.arrays import Array
 
 SKLEARN, INTELEX = "scikit-learn", "intelex"
 SVM_TOL, LASSO_GAP = 1e-3, 1e-8

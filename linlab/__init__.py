@@ -1,10 +1,10 @@
 """Linear models, written to be read. Every fit carries a certificate of its own optimality."""
 
+import sys
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from linlab import data, kernels
-from linlab.certificates import Certificate, ConvergenceWarning
+from linlab import data, kernels, moved
 from linlab.classification.kernel_logistic import KernelLogisticFit, kernel_logistic
 from linlab.classification.kernel_perceptron import kernel_perceptron
 from linlab.classification.least_squares import least_squares_classifier
@@ -14,11 +14,11 @@ from linlab.classification.svm import smo_steps, svc
 from linlab.classification.svm_exact import ExactSVM, svc_exact
 from linlab.classification.svm_fit import SVMFit
 from linlab.classification.svm_primal import NotSeparableError, svc_primal
-from linlab.features import polynomial_features, standardise
-from linlab.fits import LinearClassifier, LinearFit
-from linlab.kernel_fits import KernelClassifier, KernelFit
+from linlab.core.certificates import Certificate, ConvergenceWarning
+from linlab.core.fits import LinearClassifier, LinearFit
+from linlab.kernels.fits import KernelClassifier, KernelFit
 from linlab.memory import TooLargeError
-from linlab.quadratic import QPSolution, solve_qp
+from linlab.optim.quadratic import QPSolution, solve_qp
 from linlab.regression.closed_forms import normal_equations, qr_solve, ridge_equations
 from linlab.regression.kernel_ridge import kernel_ridge
 from linlab.regression.lasso import lasso
@@ -26,14 +26,23 @@ from linlab.regression.lasso_path import LassoPath, lasso_path
 from linlab.regression.least_squares import LeastSquaresFit, least_squares
 from linlab.regression.ridge import ridge
 from linlab.regression.svr import svr
-from linlab.selection import cross_validate, error_rate, k_fold, mean_squared_error, split
-from linlab.tuning import Tuning, duplicate_groups, tune
+from linlab.selection.features import polynomial_features, standardise
+from linlab.selection.tuning import Tuning, duplicate_groups, tune
+from linlab.selection.validation import (
+    cross_validate,
+    error_rate,
+    k_fold,
+    mean_squared_error,
+    split,
+)
 
 if TYPE_CHECKING:
     from linlab import estimators as estimators
-    from linlab.data.table import read_table
+    from linlab.tables.table import read_table
 
 __version__ = "0.1.0"
+
+sys.meta_path.append(moved.OldPaths)
 
 __all__ = [
     "Certificate",
@@ -91,10 +100,10 @@ __all__ = [
 
 def __getattr__(name: str) -> Any:
     # These load on first use. `estimators` needs scikit-learn, so `import *` leaves it out too.
-    if name == "estimators":
-        return import_module("linlab.estimators")
+    if name == "estimators" or name in moved.MOVED:
+        return import_module(f"linlab.{name}")
     if name == "read_table":
-        return import_module("linlab.data.table").read_table
+        return import_module("linlab.tables.table").read_table
     raise AttributeError(f"module 'linlab' has no attribute {name!r}")
 
 

@@ -99,7 +99,7 @@ def check(
 ) -> None:
     """Score a notebook. Exit 0: all passed; 1: not yet; 2: unreadable; 3: the grader failed."""
     from linlab import tasks
-    from linlab.grading import notebooks, submission
+    from linlab.runner import notebooks, submission
 
     seed = _given_or_random(seed)
     with _refusing_bad_input():
@@ -146,12 +146,15 @@ def grade(
     ] = None,
     timeout: Timeout = 10,
     course: Course = None,
+    encoding: Annotated[
+        str | None, typer.Option(metavar="NAME", help="The roster's, if not Unicode or cp1252.")
+    ] = None,
 ) -> None:
     """Grade a class. Run it again to resume, or to regrade only the files that have changed."""
     from linlab import tasks
-    from linlab.grading.classroom import judges, run, terminal
+    from linlab.classroom import judges, run, terminal
 
-    options = run.Options(set_name, roster, column, seed, jobs or judges.cores(), timeout)
+    options = run.Options(set_name, roster, column, seed, jobs or judges.cores(), timeout, encoding)
     try:
         with _refusing_bad_input(), terminal.progress_bar() as progress:
             load = functools.partial(tasks.load, course=course)

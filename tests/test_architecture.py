@@ -4,6 +4,11 @@ import ast
 import graphlib
 import re
 
+import pytest
+
+from linlab import tasks
+from linlab.moved import MOVED
+from linlab.publishing import course
 from tests.conftest import ROOT
 
 FILES = {
@@ -49,6 +54,29 @@ def test_no_modules_import_each_other_in_a_circle():
     assert len(list(graphlib.TopologicalSorter(graph).static_order())) == len(FILES)
 
 
-def test_the_grading_engine_knows_no_linear_model():
-    used = {part_of(o) for m, others in IMPORTS.items() if part_of(m) == "grading" for o in others}
-    assert used <= {"grading", "sheets", "arrays", "jit", "__init__"}
+@pytest.mark.parametrize("part", ["grading", "runner", "classroom"])
+def test_the_grader_knows_no_linear_model(part):
+    used = {part_of(o) for m, others in IMPORTS.items() if part_of(m) == part for o in others}
+    models = {"regression", "classification", "selection", "kernels", "optim", "data", "tasks"}
+    assert used and not used & models
+
+
+def test_judging_an_answer_needs_no_process_thread_or_file():
+    used = {o for m, path in FILES.items() if part_of(m) == "grading" for o in imported_by(path)}
+    assert not used & {"os", "subprocess", "multiprocessing", "threading", "_thread", "pathlib"}
+
+
+def test_nothing_uses_a_released_path_that_has_moved():
+    gone = {f"linlab.{old}" for old in MOVED} - FILES.keys()
+    sources = [*FILES.values(), *ROOT.glob("book/**/*.md"), *ROOT.glob("exercises/solutions/*")]
+    for path in sources:
+        text = re.sub(r"from (linlab\S*) import (\w+)", r"\1.\2", path.read_text("utf-8"))
+        assert not gone & set(re.findall(r"linlab(?:\.\w+)+", text)), path
+
+
+@pytest.mark.parametrize("chapter", course.chapters()[:-1], ids=lambda path: path.stem)
+def test_a_chapter_has_one_name_everywhere(chapter):
+    name, text = chapter.stem[3:], chapter.read_text(encoding="utf-8")
+    assert f"from linlab.figures import {name} as figures" in text
+    assert f"from linlab.symbolic.topics import {name} as derive" in text
+    assert chapter.stem in tasks.names()

@@ -6,17 +6,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from linlab.arrays import EPS, Array
-from linlab.certificates import GapCertificate, warn_unless_converged
-from linlab.inputs import as_signs, positive, whole_number
-from linlab.kernel_fits import (
-    SCALING_ADVICE,
-    KernelClassifier,
-    bordered,
-    kernel_data,
-    whole_gram,
-)
+from linlab.core.arrays import EPS, Array
+from linlab.core.certificates import GapCertificate, warn_unless_converged
+from linlab.core.inputs import as_signs, positive, whole_number
 from linlab.kernels import Expansion, Kernel
+from linlab.kernels.fits import KernelClassifier
+from linlab.kernels.solving import SCALING_ADVICE, bordered, kernel_data, whole_gram
 
 
 def sigmoid(scores: Array) -> Array:
@@ -31,6 +26,7 @@ def objective(K: Array, y: Array, lam: float, alpha: Array, b: float) -> float:
     return float(np.logaddexp(0, -margins).sum() + lam / 2 * alpha @ h)
 
 
+# fmt: off
 def newton_step(
     K: Array, y: Array, lam: float, alpha: Array, b: float, intercept: bool
 ) -> Array:
@@ -42,6 +38,7 @@ def newton_step(
     if not intercept:
         return np.append(np.linalg.solve(system, error), 0)
     return np.linalg.solve(bordered(system, p * q), np.append(error, -alpha.sum()))
+# fmt: on
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -69,30 +66,26 @@ def kernel_logistic(
     >>> ll.kernel_logistic([-1, 1], [0, 1], 1, ll.kernels.Linear()).probability([0]).round(6)
     array([0.5])
     """
-    (signs, classes), lam = as_signs(y), positive(lam, "lam")
+    signs, classes = as_signs(y)
+    lam = positive(lam, "lam")
     kernel, X = kernel_data(kernel, X, signs)
-    labels, tol = (signs + 1) / 2, positive(tol, "tol")
+    labels = (signs + 1) / 2
+    tol = positive(tol, "tol")
     K = whole_gram(kernel, X, "kernel_logistic", 4, "use fewer examples, or svc")
-    point, max_iter = (
-        np.zeros(len(K) + 1),
-        whole_number(max_iter, "max_iter", least=1),
-    )
+    point = np.zeros(len(K) + 1)
+    max_iter = whole_number(max_iter, "max_iter", least=1)
     # A first step has α of the order 1/lam. For a tiny lam that would drown the
     # scores in rounding, so come down to it in stages.
     stage = 1e-8 * np.abs(K).max()
     while stage > lam:
-        point, stage = (
-            _minimise(K, labels, stage, intercept, point, max_iter),
-            stage / 1000,
-        )
+        point = _minimise(K, labels, stage, intercept, point, max_iter)
+        stage = stage / 1000
     point = _minimise(K, labels, lam, intercept, point, max_iter)
     alpha, b = point[:-1], float(point[-1])
     certificate = _certify(K, labels, lam, alpha, b, intercept, tol)
     warn_unless_converged(certificate, "kernel_logistic", SCALING_ADVICE)
     method = f"Kernel logistic regression, lam = {lam:.4g}"
-    return KernelLogisticFit(
-        method, alpha, Expansion(kernel, X, alpha), b, certificate, classes
-    )
+    return KernelLogisticFit(method, alpha, Expansion(kernel, X, alpha), b, certificate, classes)
 
 
 def _minimise(
@@ -107,8 +100,8 @@ def _minimise(
             break
         current = objective(K, y, lam, alpha, b)
         # Near the optimum, a good step changes the objective by less than its rounding.
-        misses = sigmoid((1 - 2 * y) * (K @ alpha + b)) + lam * np.abs(alpha)
-        noise = 8 * EPS * (current + misses @ np.abs(K) @ np.abs(alpha))
+        sensitivity = sigmoid((1 - 2 * y) * (K @ alpha + b)) + lam * np.abs(alpha)
+        noise = 8 * EPS * (current + sensitivity @ np.abs(K) @ np.abs(alpha))
         for length in 0.5 ** np.arange(40):
             trial = point + length * step
             gain = current - objective(K, y, lam, trial[:-1], trial[-1])
@@ -116,34 +109,25 @@ def _minimise(
                 break
         else:
             break
-        point, last_steps = trial, last_steps - int(gain <= noise)
+        point = trial
+        last_steps = last_steps - int(gain <= noise)
         if last_steps == 0:
             break
     return point
 
 
 def _certify(
-    K: Array,
-    y: Array,
-    lam: float,
-    alpha: Array,
-    b: float,
-    intercept: bool,
-    tol: float,
+    K: Array, y: Array, lam: float, alpha: Array, b: float, intercept: bool, tol: float
 ) -> GapCertificate:
     """The dual's variables are the probabilities of the wrong label, balanced if there is a b."""
     signs = 2 * y - 1
     wrong = sigmoid(-signs * (K @ alpha + b))
     totals = wrong[y == 0].sum(), wrong[y == 1].sum()
     if intercept and max(totals) > 0:
-        wrong = np.where(
-            y == np.argmax(totals), wrong * min(totals) / max(totals), wrong
-        )
+        wrong = np.where(y == np.argmax(totals), wrong * min(totals) / max(totals), wrong)
     inside = wrong[(wrong > 0) & (wrong < 1)]
     entropy = -np.sum(inside * np.log(inside) + (1 - inside) * np.log1p(-inside))
     # A negative square would mean that K is no Gram matrix, and must not pass for a small gap.
     dual = float(entropy - abs((wrong * signs) @ K @ (wrong * signs)) / (2 * lam))
     primal = objective(K, y, lam, alpha, b)
-    return GapCertificate(
-        primal, "duality gap", abs(primal - dual), tol * abs(primal), dual
-    )
+    return GapCertificate(primal, "duality gap", abs(primal - dual), tol * abs(primal), dual)

@@ -5,13 +5,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from linlab.arrays import Array
-from linlab.certificates import warn_unless_converged
 from linlab.classification.perceptron import NO_SEPARATOR, mistakes_certificate
-from linlab.inputs import as_signs, whole_number
-from linlab.kernel_fits import KernelClassifier, kernel_data, whole_gram
+from linlab.core.arrays import Array
+from linlab.core.certificates import warn_unless_converged
+from linlab.core.inputs import as_signs, whole_number
 from linlab.kernels import Kernel
+from linlab.kernels.fits import KernelClassifier
 from linlab.kernels.rkhs import sparse_expansion
+from linlab.kernels.solving import kernel_data, whole_gram
 
 
 def kernel_perceptron(
@@ -26,19 +27,12 @@ def kernel_perceptron(
     signs, classes = as_signs(y)
     kernel, X = kernel_data(kernel, X, signs)
     K = whole_gram(kernel, X, "kernel_perceptron", 1, "use fewer examples, or svc")
-    alpha = _signed_mistakes(
-        K, signs, whole_number(max_epochs, "max_epochs", least=1)
-    )
+    alpha = _signed_mistakes(K, signs, whole_number(max_epochs, "max_epochs", least=1))
     b = float(alpha.sum())
     certificate = mistakes_certificate(signs * (K @ alpha + b))
     warn_unless_converged(certificate, "kernel_perceptron", NO_SEPARATOR)
     return KernelClassifier(
-        "Kernel perceptron",
-        alpha,
-        sparse_expansion(kernel, X, alpha),
-        b,
-        certificate,
-        classes,
+        "Kernel perceptron", alpha, sparse_expansion(kernel, X, alpha), b, certificate, classes
     )
 
 

@@ -2,8 +2,8 @@
 
 from numpy.typing import ArrayLike
 
-from linlab.fits import LinearClassifier
-from linlab.inputs import as_signs
+from linlab.core.fits import LinearClassifier
+from linlab.core.inputs import as_signs
 from linlab.regression.least_squares import least_squares
 
 

@@ -3,14 +3,8 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from linlab.arrays import Array
-from linlab.inputs import (
-    as_labels,
-    as_matrix,
-    as_signs,
-    as_vector,
-    require_same_length,
-)
+from linlab.core.arrays import Array
+from linlab.core.inputs import as_labels, as_matrix, as_signs, as_vector, require_same_length
 
 
 def functional_margins(X: ArrayLike, y: ArrayLike, w: ArrayLike, t: float) -> Array:
@@ -19,12 +13,12 @@ def functional_margins(X: ArrayLike, y: ArrayLike, w: ArrayLike, t: float) -> Ar
     >>> ll.functional_margins(*ll.data.four_points(), w=[1, -1], t=1)
     array([1., 1., 1., 2.])
     """
-    X, labels, w = as_matrix(X), as_labels(y), as_vector(w, "w")
+    X = as_matrix(X)
+    labels = as_labels(y)
+    w = as_vector(w, "w")
     require_same_length(X=X, y=labels)
     if len(w) != X.shape[1]:
-        raise ValueError(
-            f"w has {len(w)} entries, but X has {X.shape[1]} column(s)"
-        )
+        raise ValueError(f"w has {len(w)} entries, but X has {X.shape[1]} column(s)")
     # Labels of ±1 need no second class to be understood.
     signs = labels if set(labels.tolist()) <= {-1, 1} else as_signs(labels)[0]
     return signs.astype(float) * (X @ w - as_vector([t], "t"))

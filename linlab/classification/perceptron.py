@@ -7,10 +7,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from linlab.arrays import Array
-from linlab.certificates import Certificate, warn_unless_converged
-from linlab.fits import LinearClassifier
-from linlab.inputs import (
+from linlab.core.arrays import Array
+from linlab.core.certificates import Certificate, warn_unless_converged
+from linlab.core.fits import LinearClassifier
+from linlab.core.inputs import (
     as_matrix,
     as_signs,
     require_same_length,
@@ -47,7 +47,9 @@ def updates(X: Array, y: Array, max_epochs: int) -> Iterator[Update]:
         clean = True
         for i in range(len(y)):
             if y[i] * (w @ X[i] - t) <= 0:
-                w, t, clean = w + y[i] * X[i], t - y[i], False
+                w = w + y[i] * X[i]
+                t = t - y[i]
+                clean = False
                 yield Update(i, w, t)
         if clean:
             return
@@ -59,20 +61,17 @@ def perceptron(X: ArrayLike, y: ArrayLike, max_epochs: int = 1000) -> Perceptron
     >>> ll.perceptron([-1, 2], [-1, 1]).predict([-3, 3])
     array([-1,  1])
     """
-    X, (signs, classes) = as_matrix(X), as_signs(y)
+    X = as_matrix(X)
+    signs, classes = as_signs(y)
     require_same_length(X=X, y=signs)
     require_squarable(X)
-    history = tuple(
-        updates(X, signs, whole_number(max_epochs, "max_epochs", least=1))
-    )
+    history = tuple(updates(X, signs, whole_number(max_epochs, "max_epochs", least=1)))
     for update in history:
         update.w.flags.writeable = False
     _, w, t = history[-1]
     certificate = mistakes_certificate(signs * (X @ w - t))
     warn_unless_converged(certificate, "perceptron", NO_SEPARATOR)
-    return PerceptronFit(
-        "Perceptron", w, 0.0 - float(t), certificate, classes, history
-    )
+    return PerceptronFit("Perceptron", w, 0.0 - float(t), certificate, classes, history)
 
 
 def mistakes_certificate(margins: Array) -> Certificate:

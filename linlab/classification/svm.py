@@ -6,14 +6,15 @@ from typing import Any
 
 import numpy as np
 
-from linlab import memory, threads
-from linlab.arrays import EPS, Array
-from linlab.certificates import warn_unless_converged
+from linlab import memory
 from linlab.classification import svm_primal
 from linlab.classification.svm_fit import Problem, SVMFit
-from linlab.inputs import whole_number
-from linlab.kernel_fits import LINEAR, gram_blocks, maximise_dual, whole_gram
+from linlab.core import threads
+from linlab.core.arrays import EPS, Array
+from linlab.core.certificates import warn_unless_converged
+from linlab.core.inputs import whole_number
 from linlab.kernels import Kernel
+from linlab.kernels.solving import LINEAR, gram_blocks, maximise_dual, whole_gram
 from linlab.optim import smo
 
 
@@ -47,16 +48,12 @@ def svc(
 
 
 def _box(problem: Problem) -> tuple[Array, Array]:
-    return np.minimum(problem.y * problem.C, 0), np.maximum(
-        problem.y * problem.C, 0
-    )
+    return np.minimum(problem.y * problem.C, 0), np.maximum(problem.y * problem.C, 0)
 
 
 def _dual(problem: Problem, steps: int) -> Array:
     dual = problem.y, *_box(problem)
-    return np.abs(
-        maximise_dual(problem.kernel, problem.X, *dual, problem.tol, steps)
-    )
+    return np.abs(maximise_dual(problem.kernel, problem.X, *dual, problem.tol, steps))
 
 
 def _hard(problem: Problem, max_iter: int) -> SVMFit:
@@ -65,14 +62,10 @@ def _hard(problem: Problem, max_iter: int) -> SVMFit:
     if problem.linear:
         return svm_primal.solve(problem, problem.X)
     too_large = n >= svm_primal.MOST_UNKNOWNS
-    alpha = _dual(
-        problem, max_iter if too_large else min(max_iter, max(500, n * n // 20))
-    )
+    alpha = _dual(problem, max_iter if too_large else min(max_iter, max(500, n * n // 20)))
     if not np.isfinite(alpha).all():
         alpha = np.zeros(n)
-    if alpha.sum() < 1e100 and (
-        (fit := problem.fit(alpha)).certificate.converged or too_large
-    ):
+    if alpha.sum() < 1e100 and ((fit := problem.fit(alpha)).certificate.converged or too_large):
         return fit
     values, vectors = np.linalg.eigh(
         whole_gram(problem.kernel, problem.X, "a hard margin", 5, "use a finite C")
@@ -85,9 +78,7 @@ def _hard(problem: Problem, max_iter: int) -> SVMFit:
         )
     if values[-1] <= 0:
         raise svm_primal.NotSeparableError
-    return svm_primal.solve(
-        problem, vectors[:, values > noise] * np.sqrt(values[values > noise])
-    )
+    return svm_primal.solve(problem, vectors[:, values > noise] * np.sqrt(values[values > noise]))
 
 
 @dataclass(frozen=True)
@@ -99,12 +90,7 @@ class SMOStep:
 
 
 def smo_steps(
-    X: Any,
-    y: Any,
-    C: float = 1.0,
-    kernel: Kernel = LINEAR,
-    tol: float = 1e-6,
-    max_iter: int = 1000,
+    X: Any, y: Any, C: float = 1.0, kernel: Kernel = LINEAR, tol: float = 1e-6, max_iter: int = 1000
 ) -> list[SMOStep]:
     """Replay SMO from α = 0, a pair at a time, for at most ``max_iter`` steps.
 

@@ -4,8 +4,8 @@ import math
 
 import numpy as np
 
-from linlab.arrays import Array
-from linlab.certificates import KKTCertificate
+from linlab.core.arrays import Array
+from linlab.core.certificates import KKTCertificate
 
 
 def threshold(h: Array, y: Array, alpha: Array, C: float) -> float:
@@ -41,19 +41,11 @@ def certify_linear(
 ) -> KKTCertificate:
     """For a w of its own. Where α is huge, Σαyx cancels too many digits to stand in for it."""
     margins, centred = y * (X @ w - t), X - X.mean(axis=0)
-    from_alpha, terms = (
-        centred.T @ (alpha * y),
-        np.abs(centred.T) @ alpha + np.linalg.norm(w),
-    )
+    from_alpha, terms = (centred.T @ (alpha * y), np.abs(centred.T) @ alpha + np.linalg.norm(w))
     stationarity = np.max(np.abs(w - from_alpha) / np.where(terms > 0, terms, 1))
-    residuals = {
-        "stationarity": stationarity,
-        **kkt_residuals(margins, y, alpha, C),
-    }
+    residuals = {"stationarity": stationarity, **kkt_residuals(margins, y, alpha, C)}
     dual = alpha.sum() - from_alpha @ from_alpha / 2
-    return KKTCertificate.of(
-        _primal(margins, C, float(w @ w)), dual, residuals, tol
-    )
+    return KKTCertificate.of(_primal(margins, C, float(w @ w)), dual, residuals, tol)
 
 
 def _primal(margins: Array, C: float, w_squared: float) -> float:

@@ -8,11 +8,11 @@ from typing import Any
 
 import numpy as np
 
-from linlab.arrays import Array
 from linlab.classification.svm_fit import Problem
 from linlab.classification.svm_primal import NotSeparableError
-from linlab.kernel_fits import LINEAR
+from linlab.core.arrays import Array
 from linlab.kernels import Kernel, Polynomial
+from linlab.kernels.solving import LINEAR
 
 MOST_EXAMPLES = 9
 
@@ -38,9 +38,7 @@ class ExactSVM:
             "alpha": "(" + ", ".join(map(str, self.alpha)) + ")",
             "objective": str(self.objective),
         }
-        return "\n".join(
-            ["Exact SVM", *(f"  {k:<9}  {v}" for k, v in rows.items() if v)]
-        )
+        return "\n".join(["Exact SVM", *(f"  {k:<9}  {v}" for k, v in rows.items() if v)])
 
 
 def svc_exact(X: Any, y: Any, C: Any = 1, kernel: Kernel = LINEAR) -> ExactSVM:
@@ -52,50 +50,31 @@ def svc_exact(X: Any, y: Any, C: Any = 1, kernel: Kernel = LINEAR) -> ExactSVM:
     problem = Problem.of(X, y, C, kernel, tol=1)
     n = len(problem.y)
     if n > MOST_EXAMPLES:
-        raise ValueError(
-            f"X has {n} rows, and svc_exact takes at most {MOST_EXAMPLES}; use svc"
-        )
-    points = np.vectorize(_fraction, otypes=[object])(
-        np.array(X, dtype=object).reshape(n, -1)
-    )
-    K, signs = points @ points.T, problem.y.astype(int).astype(object)
+        raise ValueError(f"X has {n} rows, and svc_exact takes at most {MOST_EXAMPLES}; use svc")
+    points = np.vectorize(_fraction, otypes=[object])(np.array(X, dtype=object).reshape(n, -1))
+    K = points @ points.T
+    signs = problem.y.astype(int).astype(object)
     if isinstance(kernel, Polynomial):
         K = (K + _fraction(kernel.c)) ** kernel.degree
     elif not problem.linear:
-        raise ValueError(
-            f"kernel {kernel} has no exact values; use Linear or Polynomial"
-        )
+        raise ValueError(f"kernel {kernel} has no exact values; use Linear or Polynomial")
     cap = _fraction(C) if math.inf > problem.C else None
-    for free in (
-        subset for size in range(n + 1) for subset in combinations(range(n), size)
-    ):
+    for free in (subset for size in range(n + 1) for subset in combinations(range(n), size)):
         for held in product(
-            [Fraction(0)] if cap is None else [Fraction(0), cap],
-            repeat=n - len(free),
+            [Fraction(0)] if cap is None else [Fraction(0), cap], repeat=n - len(free)
         ):
             beta = _stationary(K, signs, list(free), held)
             if beta is not None and (t_range := _thresholds(K, signs, beta, cap)):
                 w = tuple(points.T @ beta) if problem.linear else None
-                return ExactSVM(
-                    w,
-                    t_range,
-                    tuple(beta * signs),
-                    beta @ signs - beta @ K @ beta / 2,
-                )
+                return ExactSVM(w, t_range, tuple(beta * signs), beta @ signs - beta @ K @ beta / 2)
     raise NotSeparableError
 
 
 def _fraction(value: Any) -> Fraction:
-    return (
-        Fraction(int(value))
-        if isinstance(value, bool | np.bool_)
-        else Fraction(str(value))
-    )
+    return Fraction(int(value)) if isinstance(value, bool | np.bool_) else Fraction(str(value))
 
 
-def _stationary(
-    K: Array, y: Array, free: list[int], held: tuple[Fraction, ...]
-) -> Array | None:
+def _stationary(K: Array, y: Array, free: list[int], held: tuple[Fraction, ...]) -> Array | None:
     """The β = yα that puts the free examples on their margins, given α for the others."""
     beta = np.full(len(y), Fraction(0), dtype=object)
     rest = [i for i in range(len(y)) if i not in free]
@@ -125,7 +104,9 @@ def _thresholds(
     alpha = beta * y
     if min(alpha) < 0 or (C is not None and max(alpha) > C):
         return None
-    candidates, below_cap, used = K @ beta - y, alpha != C, alpha > 0
+    candidates = K @ beta - y
+    below_cap = alpha != C
+    used = alpha > 0
     floor = max(candidates[np.where(y > 0, used, below_cap)])
     ceiling = min(candidates[np.where(y > 0, below_cap, used)])
     return (floor, ceiling) if floor <= ceiling else None

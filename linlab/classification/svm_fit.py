@@ -6,24 +6,15 @@ from typing import Any
 
 import numpy as np
 
-from linlab.arrays import Array
-from linlab.certificates import KKTCertificate
 from linlab.classification.margins import hinge_loss
-from linlab.classification.svm_certificate import (
-    certify,
-    certify_linear,
-    threshold,
-)
-from linlab.fits import Result
-from linlab.inputs import (
-    as_signs,
-    new_examples,
-    positive,
-    require_squarable,
-)
-from linlab.kernel_fits import kernel_data
+from linlab.classification.svm_certificate import certify, certify_linear, threshold
+from linlab.core.arrays import Array
+from linlab.core.certificates import KKTCertificate
+from linlab.core.fits import Result
+from linlab.core.inputs import as_signs, new_examples, positive, require_squarable
 from linlab.kernels import Expansion, Kernel, Linear
 from linlab.kernels.rkhs import gram_times, sparse_expansion
+from linlab.kernels.solving import kernel_data
 
 
 @dataclass(frozen=True)
@@ -56,9 +47,11 @@ class Problem:
         h = sparse_expansion(self.kernel, X, alpha * y)
         if self.linear:
             w = (X - X.mean(axis=0)).T @ (alpha * y) if w is None else w
-            values, w_squared = X @ w, float(w @ w)
+            values = X @ w
+            w_squared = float(w @ w)
         else:
-            w, values = None, gram_times(self.kernel, X, alpha * y)
+            w = None
+            values = gram_times(self.kernel, X, alpha * y)
             w_squared = float(values @ (alpha * y))
         t = threshold(values, y, alpha, C)
         margins = y * (values - t)
@@ -67,9 +60,7 @@ class Problem:
         else:
             certificate = certify_linear(X, y, w, t, alpha, C, self.tol)
         margin = 2 / math.sqrt(w_squared) if w_squared > 0 else math.inf
-        return SVMFit(
-            C, alpha, h, w, t + 0.0, margin, margins, self.classes, certificate
-        )
+        return SVMFit(C, alpha, h, w, t + 0.0, margin, margins, self.classes, certificate)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -94,9 +85,7 @@ class SVMFit(Result):
     def w(self) -> Array:
         """The weights, which only a linear kernel has."""
         if self._w is None:
-            raise AttributeError(
-                f"a fit with {self.h.kernel} has no w; use decision(X)"
-            )
+            raise AttributeError(f"a fit with {self.h.kernel} has no w; use decision(X)")
         return self._w
 
     @property
@@ -118,7 +107,8 @@ class SVMFit(Result):
 
         One on the boundary itself counts as misclassified.
         """
-        margins, tol = self.functional_margins, min(self.certificate.tolerance, 0.1)
+        margins = self.functional_margins
+        tol = min(self.certificate.tolerance, 0.1)
         conditions = [margins > 1 + tol, margins >= 1 - tol, margins > 1e-9]
         return np.select(conditions, ["outside", "on", "inside"], "misclassified")
 

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import ArrayLike
 
-from linlab.arrays import EPS, Array, centre, column_norms
-from linlab.certificates import warn_unless_converged
 from linlab.classification.svm_fit import Problem, SVMFit
+from linlab.core.arrays import EPS, Array, centre, column_norms
+from linlab.core.certificates import warn_unless_converged
 from linlab.kernels import Linear
 from linlab.optim import interior_point, refined_qr
 from linlab.optim.interior_point import Program
@@ -28,9 +28,7 @@ class NotSeparableError(ValueError):
         super().__init__(*(args or (default,)))
 
 
-def svc_primal(
-    X: ArrayLike, y: ArrayLike, C: float = 1.0, tol: float = 1e-6
-) -> SVMFit:
+def svc_primal(X: ArrayLike, y: ArrayLike, C: float = 1.0, tol: float = 1e-6) -> SVMFit:
     """The same linear classifier as ``svc`` gives, found from the primal problem.
 
     Every slack is an unknown of a dense system, so a finite C suits only small problems.
@@ -46,14 +44,13 @@ def svc_primal(
 
 def solve(problem: Problem, features: Array) -> SVMFit:
     """Solve in explicit features, whose dot products are the problem's kernel."""
-    features, rotation = centre(features)[0], None
+    features = centre(features)[0]
+    rotation = None
     if features.shape[1] > len(features):  # w lies in the span of the examples.
         rotation, triangle = np.linalg.qr(features.T)
         features = triangle.T
     best = None
-    for w, alpha in _candidates(
-        features, problem.y, problem.C, _noise(problem, features)
-    ):
+    for w, alpha in _candidates(features, problem.y, problem.C, _noise(problem, features)):
         fit = problem.fit(alpha, w if rotation is None else rotation @ w)
         if best is None or fit.certificate.value < best.certificate.value:
             best = fit
@@ -81,9 +78,7 @@ def _noise(problem: Problem, features: Array) -> Array:
     return sizes if unrotated else np.full(features.shape[1], sizes.max())
 
 
-def _candidates(
-    X: Array, y: Array, C: float, sizes: Array
-) -> Iterator[tuple[Array, Array]]:
+def _candidates(X: Array, y: Array, C: float, sizes: Array) -> Iterator[tuple[Array, Array]]:
     """Answers (w, α), one for each guess of which examples lie exactly on the margin."""
     n, d = X.shape
     unknowns = d + 1 + (n if math.inf > C else 0)
@@ -93,28 +88,18 @@ def _candidates(
             f"{MOST_UNKNOWNS}; use svc with a finite C"
         )
     qp = primal_program(X, y, C)
-    start = (
-        np.append(np.zeros(d + 1), np.full(n, 2.0))
-        if math.inf > C
-        else _separator(X, y, sizes)
-    )
+    start = np.append(np.zeros(d + 1), np.full(n, 2.0)) if math.inf > C else _separator(X, y, sizes)
     # The multipliers can be huge, and the method stalls unless they start large enough.
-    price = (start @ qp.P @ start / 2 + qp.q @ start) / n
+    mu = (start @ qp.P @ start / 2 + qp.q @ start) / n
     units = 1 / column_norms(qp.G)
     units[d + 1 :] = 1
-    scaled = Program(
-        qp.P * units * units[:, None], qp.q * units, qp.G * units, qp.h
-    )
-    z, alpha = interior_point.minimise(scaled, start / units, price)
+    scaled = Program(qp.P * units * units[:, None], qp.q * units, qp.G * units, qp.h)
+    z, alpha = interior_point.minimise(scaled, start / units, mu)
     for width in (1e-5, 1e-7, 1e-9, 1e-3):
-        yield _on_the_margin(
-            -qp.G[:n, : d + 1], (z * units)[: d + 1], alpha[:n], C, width
-        )
+        yield _on_the_margin(-qp.G[:n, : d + 1], (z * units)[: d + 1], alpha[:n], C, width)
 
 
-def _on_the_margin(
-    A: Array, z: Array, alpha: Array, C: float, width: float
-) -> tuple[Array, Array]:
+def _on_the_margin(A: Array, z: Array, alpha: Array, C: float, width: float) -> tuple[Array, Array]:
     """Finish exactly: the method only ever approaches the bounds. The margins are Az."""
     margins = A @ z
     on = np.abs(margins - 1) <= width
@@ -142,13 +127,8 @@ def _separator(X: Array, y: Array, sizes: Array) -> Array:
     rows = y[:, None] * np.column_stack([U[:, kept] * np.sqrt(n), -np.ones(n)])
     box = np.eye(rows.shape[1], rows.shape[1] + 1)
     G = np.vstack([np.column_stack([-rows, np.ones(n)]), box, -box])
-    q, h = (
-        np.append(np.zeros(len(box)), -1),
-        np.append(np.zeros(n), np.ones(2 * len(box))),
-    )
-    for z, s, alpha in interior_point.iterates(
-        Program(np.zeros((len(q), len(q))), q, G, h), q * 1
-    ):
+    q, h = (np.append(np.zeros(len(box)), -1), np.append(np.zeros(n), np.ones(2 * len(box))))
+    for z, s, alpha in interior_point.iterates(Program(np.zeros((len(q), len(q))), q, G, h), q * 1):
         least = (rows @ z[:-1]).min()
         if least > max(alpha @ s, 1e-12):
             w = Vt[kept].T @ (z[:-2] * np.sqrt(n) / singular[kept]) / sizes

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from linlab.arrays import Array
+from linlab.core.arrays import Array
 
 
 @dataclass(frozen=True, eq=False, repr=False)

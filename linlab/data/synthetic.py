@@ -3,9 +3,9 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from linlab.arrays import Array
+from linlab.core.arrays import Array
+from linlab.core.inputs import non_negative, whole_number
 from linlab.data.dataset import Dataset
-from linlab.inputs import non_negative, whole_number
 
 
 def wave(x: ArrayLike) -> Array:
@@ -31,7 +31,8 @@ def rings(n: int = 80, noise: float = 0.15, seed: int = 0) -> Dataset:
     """A circle of radius 1 labelled +1, inside one of radius 2 labelled −1, with normal noise."""
     rng = np.random.default_rng(seed)
     y = np.where(np.arange(whole_number(n, "n", least=2)) < n // 2, -1, 1)
-    angles, radii = rng.uniform(0, 2 * np.pi, n), np.where(y > 0, 1.0, 2.0)
+    angles = rng.uniform(0, 2 * np.pi, n)
+    radii = np.where(y > 0, 1.0, 2.0)
     X = radii[:, None] * np.column_stack([np.cos(angles), np.sin(angles)])
     return Dataset(
         X + rng.normal(0, non_negative(noise, "noise"), (n, 2)), y, ("x1", "x2"), "Synthetic."

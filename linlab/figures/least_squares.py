@@ -5,7 +5,7 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Polygon, Rectangle
 
 import linlab as ll
-from linlab.arrays import Array
+from linlab.core.arrays import Array
 from linlab.figures.drawing import Slider
 from linlab.figures.style import (
     BLUE,

@@ -3,7 +3,7 @@
 import numpy as np
 from matplotlib.figure import Figure
 
-from linlab.arrays import Array
+from linlab.core.arrays import Array
 from linlab.figures.drawing import Slider
 from linlab.figures.style import BLUE, GREY, INK, RED, arrow, label, points, zero_line
 from linlab.figures.view import figure

@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 import linlab as ll
-from linlab.arrays import Array
+from linlab.core.arrays import Array
 from linlab.figures.drawing import Slider
 from linlab.figures.style import (
     BLUE,

@@ -7,8 +7,8 @@ from pathlib import Path
 
 from jinja2 import Environment
 
+from linlab.core.medium import FRAMES_URL
 from linlab.figures.drawing import Drawing
-from linlab.medium import FRAMES_URL
 
 _MARKUP = Environment(autoescape=True).from_string(
     """\

@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
 
 import linlab as ll
-from linlab.arrays import Array
+from linlab.core.arrays import Array
 from linlab.figures.drawing import Slider
 from linlab.figures.style import BLUE, FAINT, GREEN, GREY, INK, ORANGE, PURPLE, label
 from linlab.figures.view import figure

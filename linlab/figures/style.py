@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 
-from linlab.arrays import Array
+from linlab.core.arrays import Array
 
 # From Okabe and Ito's palette, whose colours stay distinct under colour blindness.
 BLUE, ORANGE, GREEN, RED, PURPLE = "#0072B2", "#E69F00", "#009E73", "#D55E00", "#CC79A7"

@@ -7,9 +7,9 @@ import inspect
 from collections.abc import Callable
 from typing import Any
 
+from linlab.core.medium import frames_folder
 from linlab.figures import static_site
 from linlab.figures.drawing import Drawing, Frame, Slider
-from linlab.medium import frames_folder
 
 
 class View:

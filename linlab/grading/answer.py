@@ -31,11 +31,26 @@ _ADVICE = {
 
 
 class Stop(Exception):
-    """The answer gave no value to judge. ``status`` is the task's status if it has no marks."""
+    """The answer gave no value to judge. ``status`` is the task's status if it has no marks.
+
+    Where an exception was the cause, ``undefined`` is any name and ``absent_module`` any module
+    that it missed, and ``refused`` says that it wanted a file, a process or the network.
+    """
 
     def __init__(self, status: str, message: str, undefined: str = "") -> None:
         super().__init__(message)
-        self.status, self.undefined = status, undefined
+        self.status = status
+        self.undefined = undefined
+        self.absent_module = ""
+        self.refused = False
+
+    @classmethod
+    def raised_by(cls, source: str, error: Message) -> "Stop":
+        """For an exception, as ``respond.describe`` gives it, in "Your code" or in "Cell 3"."""
+        stop = cls("error", f"{source} raised {explain(error)}", str(error.get("undefined")))
+        stop.absent_module = str(error.get("absent_module", ""))
+        stop.refused = error.get("type") in _REFUSALS
+        return stop
 
 
 def out_of_time(seconds: float) -> Stop:
@@ -54,7 +69,8 @@ class Answer:
     """Call it as the student's function, or read its ``value``. Results are plain data."""
 
     def __init__(self, task: Task, ask: Callable[[Message], Message]) -> None:
-        self.task, self._ask = task, ask
+        self.task = task
+        self._ask = ask
         self.called: set[str] = set()
         self.changed_its_arguments = False
         self._results: dict[str, str] = {}
@@ -78,7 +94,7 @@ class Answer:
 
     def _request(self, request: Message) -> Message:
         name, rule = self.task.name, self.task.rule
-        reply = self._ask({**request, "name": name, "forbidden": rule.functions if rule else ()})
+        reply = self._ask({**request, "name": name, "forbidden": rule.patterns if rule else []})
         match reply:
             case {"called": list(called)}:
                 self.called.update(map(str, called))
@@ -102,9 +118,7 @@ class Answer:
                     "Replace `raise NotImplementedError` with your code, and run its cell.",
                 )
             case {"error": dict(error)}:
-                raise Stop(
-                    "error", f"Your code raised {explain(error)}", str(error.get("undefined"))
-                )
+                raise Stop.raised_by("Your code", error)
         return reply
 
     @staticmethod

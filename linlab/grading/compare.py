@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from linlab.arrays import Array
+from linlab.core.arrays import Array
 from linlab.grading.answer import Answer
 from linlab.grading.model import Wrong
 from linlab.grading.plain import Formula, Opaque
@@ -77,7 +77,8 @@ def agrees(got: Any, want: Any, tolerance: float = 1e-7) -> bool:
     if isinstance(want, tuple):
         same_length = isinstance(got, list) and len(got) == len(want)
         return same_length and all(agrees(g, w, tolerance) for g, w in zip(got, want, strict=True))
-    got, want = as_numbers(got), np.asarray(want, dtype=float)
+    got = as_numbers(got)
+    want = np.asarray(want, dtype=float)
     if got is None or got.shape != want.shape:
         return False
     return bool(np.all(np.abs(got - want) <= tolerance * max(np.abs(want).max(initial=0), 1e-3)))

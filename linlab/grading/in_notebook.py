@@ -1,13 +1,12 @@
 """Checks, hints and the total, as a student meets them in a notebook."""
 
-import _thread
 import secrets
-import threading
 import time
 from collections import Counter
 from collections.abc import Callable
 from typing import Any
 
+from linlab.core.alarm import interrupting_after
 from linlab.grading.answer import out_of_time
 from linlab.grading.judge import Judge
 from linlab.grading.model import ExerciseSet
@@ -30,7 +29,8 @@ class NotebookGrader:
 
     def __init__(self, load: Callable[[], ExerciseSet], namespace: dict[str, Any]) -> None:
         if not self.silenced:  # The sandbox hides the checks.
-            self.exercises, self._student = load(), Kernel(namespace)
+            self.exercises = load()
+            self._student = Kernel(namespace)
         self._hints_shown: Counter[str] = Counter()
 
     def check(self, name: str) -> None:
@@ -85,24 +85,23 @@ class Kernel:
         pass
 
     def ask(self, request: Message) -> Message:
-        alarm = threading.Timer(self.seconds, _thread.interrupt_main)
         started = time.monotonic()
-        if threading.current_thread() is threading.main_thread():
-            alarm.start()
         try:
-            return respond(self.namespace, request)
+            with interrupting_after(self.seconds):
+                return respond(self.namespace, request)
         except KeyboardInterrupt:
             if time.monotonic() - started < self.seconds:
                 raise NotYet("The check was interrupted.") from None
             raise out_of_time(self.seconds) from None
-        finally:
-            alarm.cancel()
 
     def fault_in(self, name: str) -> None:
         pass
 
 
 def _display(text: str, html: str) -> None:
-    from IPython.display import display
-
-    display({"text/plain": text, "text/html": html}, raw=True)
+    try:
+        from IPython.display import display
+    except ImportError:
+        print(text)
+    else:
+        display({"text/plain": text, "text/html": html}, raw=True)

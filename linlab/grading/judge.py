@@ -31,7 +31,9 @@ class Judge:
     """
 
     def __init__(self, exercises: ExerciseSet, student: Student, seed: int) -> None:
-        self.exercises, self.student, self.seed = exercises, student, seed
+        self.exercises = exercises
+        self.student = student
+        self.seed = seed
         self._verdicts: dict[str, Verdict] = {}
 
     def report(self) -> Report:
@@ -74,15 +76,17 @@ class Judge:
         )
         if verdict.status == "not_attempted":
             return replace(verdict, findings=(), notes=(str(failures[-1]),))
-        undefined = [f.undefined for f in failures if isinstance(f, Stop) and f.undefined]
-        faults = filter(None, map(self.student.fault_in, undefined))
-        return replace(verdict, notes=tuple(map(str, faults)))
+        stops = [failure for failure in failures if isinstance(failure, Stop)]
+        undefined = [stop.undefined for stop in stops if stop.undefined]
+        faults = list(filter(None, map(self.student.fault_in, undefined)))
+        return _stopped_by(replace(verdict, notes=tuple(map(str, faults))), stops + faults)
 
     def _with_causes(self, verdict: Verdict, answer: Answer) -> Verdict:
         """Point to a broken cell, or to an earlier task, where that is the likelier cause."""
         if verdict.passed:
             return verdict
         fault = self.student.fault_in(verdict.name)
+        verdict = _stopped_by(verdict, [fault] if fault else [])
         if fault and verdict.status == "not_attempted":
             return replace(verdict, status=fault.status, notes=(str(fault),))
         names = list(self.exercises.tasks)
@@ -93,6 +97,12 @@ class Judge:
             if not self.verdict(name).passed
         ]
         return replace(verdict, notes=(*verdict.notes, *([str(fault)] if fault else []), *notes))
+
+
+def _stopped_by(verdict: Verdict, stops: list[Stop]) -> Verdict:
+    absent = tuple(stop.absent_module for stop in stops if stop.absent_module)
+    refused = verdict.refused or any(stop.refused for stop in stops)
+    return replace(verdict, absent_modules=verdict.absent_modules + absent, refused=refused)
 
 
 def _generator(seed: int, task: Task, part: int) -> np.random.Generator:

@@ -6,6 +6,8 @@ from typing import Any
 
 import numpy as np
 
+from linlab.moved import current_paths
+
 Check = Callable[[Any, np.random.Generator], None]  # Takes an Answer, and raises Wrong.
 
 
@@ -23,6 +25,12 @@ class Rule:
 
     text: str
     functions: tuple[str, ...]
+
+    @property
+    def patterns(self) -> list[str]:
+        """``functions``, with each of linlab's modules under the path that it has now."""
+        named = (pattern.rpartition(".") for pattern in self.functions)
+        return [now + dot + name for module, dot, name in named for now in current_paths(module)]
 
 
 @dataclass(frozen=True)

@@ -44,6 +44,7 @@ def describe(error: BaseException, namespace: dict[str, Any]) -> Message:
         "line": linecache.getline(frame.f_code.co_filename, number).strip()[:200] if frame else "",
         "function": frame.f_code.co_name if frame else "",
         "undefined": (error.name or "") if isinstance(error, NameError) else "",
+        "absent_module": (error.name or "?") if isinstance(error, ModuleNotFoundError) else "",
     }
 
 
@@ -69,7 +70,8 @@ class _Watch:
     """Notes which functions run. It sees the code itself, so no alias hides a forbidden one."""
 
     def __init__(self, namespace: dict[str, Any], patterns: list[str]) -> None:
-        self.namespace, self.patterns = namespace, patterns
+        self.namespace = namespace
+        self.patterns = patterns
         self.forbidden = ""
         self._harmless: set[CodeType] = set()
 

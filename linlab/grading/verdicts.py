@@ -22,6 +22,8 @@ class Finding:
 
 @dataclass(frozen=True)
 class Verdict:
+    """``absent_modules`` could not be imported. ``refused``: it wanted what the sandbox forbids."""
+
     name: str
     score: int
     max_score: int
@@ -29,6 +31,8 @@ class Verdict:
     findings: tuple[Finding, ...] = ()
     notes: tuple[str, ...] = ()
     mistakes: tuple[str, ...] = ()
+    absent_modules: tuple[str, ...] = ()
+    refused: bool = False
 
     @property
     def passed(self) -> bool:

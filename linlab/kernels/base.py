@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 
 from linlab import memory
-from linlab.arrays import Array
-from linlab.inputs import as_examples, as_square, as_vector, positive
+from linlab.core.arrays import Array
+from linlab.core.inputs import as_examples, as_square, as_vector, positive
 
 # The block of a Gram matrix with these rows and these columns.
 Blocks = Callable[[Array | slice, Array | slice], Array]
@@ -34,8 +34,7 @@ class Kernel:
     def gram(self, A: Array, B: Array) -> Array:
         """The Gram matrix of arrays that have been through ``examples``."""
         memory.require(
-            self._matrices * len(A) * len(B),
-            f"a Gram matrix of {len(A):,} by {len(B):,} examples",
+            self._matrices * len(A) * len(B), f"a Gram matrix of {len(A):,} by {len(B):,} examples"
         )
         with np.errstate(over="ignore", invalid="ignore"):
             K = self._gram(A, B)
@@ -52,12 +51,8 @@ class Kernel:
         """
 
         def block(rows: Array | slice, columns: Array | slice) -> Array:
-            left = A[
-                rows
-            ]  # Some kernels save half their work when both sides are one array.
-            return self.gram(
-                left, left if A is B and rows is columns else B[columns]
-            )
+            left = A[rows]  # Some kernels save half their work when both sides are one array.
+            return self.gram(left, left if A is B and rows is columns else B[columns])
 
         return block
 
@@ -69,9 +64,7 @@ class Kernel:
     def diagonal(self, A: Array) -> Array:
         """K(a, a) for each example."""
         blocks = (A[start : start + 16] for start in range(0, len(A), 16))
-        return np.concatenate(
-            [self.gram(block, block).diagonal() for block in blocks]
-        )
+        return np.concatenate([self.gram(block, block).diagonal() for block in blocks])
 
     def normalised(self) -> "Kernel":
         """K(x, y) / √(K(x, x) K(y, y)), which is 0 where either example has no features."""
@@ -139,9 +132,7 @@ class Scaled(_Wrapper):
 class Normalised(_Wrapper):
     def _gram(self, A: Array, B: Array) -> Array:
         lengths = [np.sqrt(self.kernel.diagonal(side)) for side in (A, B)]
-        first, second = (
-            np.where(length == 0, np.inf, length) for length in lengths
-        )
+        first, second = (np.where(length == 0, np.inf, length) for length in lengths)
         return self.kernel.gram(A, B) / first[:, None] / second
 
     def __repr__(self) -> str:
@@ -163,10 +154,7 @@ class RankOne(Kernel):
     function: Callable[[Any], Any]
 
     def _gram(self, A: Array, B: Array) -> Array:
-        first, second = (
-            as_vector([self.function(x) for x in side], repr(self))
-            for side in (A, B)
-        )
+        first, second = (as_vector([self.function(x) for x in side], repr(self)) for side in (A, B))
         return np.outer(first, second)
 
     def __repr__(self) -> str:
@@ -183,18 +171,14 @@ class Precomputed(Kernel):
     def __init__(self, matrix: Any) -> None:
         self.matrix = as_square(matrix, "matrix").copy()
         self.matrix.flags.writeable = False
-        if (
-            np.abs(self.matrix - self.matrix.T).max()
-            > 1e-9 * np.abs(self.matrix).max()
-        ):
+        if np.abs(self.matrix - self.matrix.T).max() > 1e-9 * np.abs(self.matrix).max():
             raise ValueError("matrix is not symmetric, so it is no Gram matrix")
 
     def examples(self, X: Any, name: str = "X") -> Array:
-        rows, size = as_vector(X, name), len(self.matrix)
+        rows = as_vector(X, name)
+        size = len(self.matrix)
         if not np.isin(rows, np.arange(size)).all():
-            raise ValueError(
-                f"{name} must hold row numbers of the matrix, from 0 to {size - 1}"
-            )
+            raise ValueError(f"{name} must hold row numbers of the matrix, from 0 to {size - 1}")
         return rows
 
     def _gram(self, A: Array, B: Array) -> Array:
@@ -230,16 +214,10 @@ class Custom(Kernel):
 
     def _gram(self, A: Array, B: Array) -> Array:
         values = (
-            self.function(A, B)
-            if self.batched
-            else [[self.function(a, b) for b in B] for a in A]
+            self.function(A, B) if self.batched else [[self.function(a, b) for b in B] for a in A]
         )
         K = np.array(values, dtype=float)
-        if K.shape == (
-            len(A),
-            len(B),
-            1,
-        ):  # A function of two examples with one feature each.
+        if K.shape == (len(A), len(B), 1):  # A function of two examples with one feature each.
             K = K[..., 0]
         if K.shape != (len(A), len(B)):
             raise ValueError(
@@ -257,7 +235,5 @@ def as_kernel(kernel: Any) -> Kernel:
     if isinstance(kernel, Kernel):
         return kernel
     if isinstance(kernel, type) or not callable(kernel):
-        raise ValueError(
-            f"kernel must be one such as ll.kernels.Gaussian(1.0), not {kernel!r}"
-        )
+        raise ValueError(f"kernel must be one such as ll.kernels.Gaussian(1.0), not {kernel!r}")
     return Custom(kernel, batched=True)

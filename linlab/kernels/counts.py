@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from linlab.arrays import Array
+from linlab.core.arrays import Array
 
 _COLUMNS_AT_ONCE = 2048
 _PAIRS_AT_ONCE = 2**20
@@ -42,9 +42,7 @@ def _entries(vectors: list[Counter[str]], numbers: dict[str, int]) -> _Entries:
     return _Entries(rows, np.fromiter(words, int), np.fromiter(values, float))
 
 
-def _dense_products(
-    a: _Entries, b: _Entries, words: Array, m: int, n: int
-) -> Array:
+def _dense_products(a: _Entries, b: _Entries, words: Array, m: int, n: int) -> Array:
     K = np.zeros((m, n))
     for start in range(0, len(words), _COLUMNS_AT_ONCE):
         some = words[start : start + _COLUMNS_AT_ONCE]
@@ -69,7 +67,8 @@ def _table(entries: _Entries, rows: int, words: Array) -> Array:
 
 def _add_pairs(K: Array, a: _Entries, b: _Entries, in_b: Array) -> None:
     """Pair each entry of a with every entry of b that has its word."""
-    b, first = b.where(np.argsort(b.word)), np.cumsum(in_b) - in_b
+    b = b.where(np.argsort(b.word))
+    first = np.cumsum(in_b) - in_b
     step = max(1, _PAIRS_AT_ONCE // in_b[a.word].max(initial=1))
     for start in range(0, len(a.word), step):
         row, word, value = (field[start : start + step] for field in a)

@@ -5,7 +5,7 @@ The exponent −‖a − b‖²/2 is the dot product of (a, −‖a‖²/2, 1) w
 
 import numpy as np
 
-from linlab.arrays import EPS, Array
+from linlab.core.arrays import EPS, Array
 from linlab.kernels.base import Blocks
 
 _NEAR = 500  # Beyond this ‖b‖², the terms of the product cancel too many digits.
@@ -29,9 +29,7 @@ def gram(A: Array, B: Array, sigma: float) -> Array:
         K = np.empty((len(A), len(B)))
         height = max(_STRIP, _ENTRIES_AT_ONCE // len(B))
         for start in range(0, len(A), height):
-            K[start : start + height] = block(
-                slice(start, start + height), slice(None)
-            )
+            K[start : start + height] = block(slice(start, start + height), slice(None))
     return np.minimum(K, 1.0, out=K)  # Rounding can lift an exponent above zero.
 
 
@@ -48,7 +46,8 @@ def blocks(A: Array, B: Array, sigma: float, error: float) -> Blocks:
 
 def _mirrored(block: Blocks, index: Array) -> Array:
     """A symmetric block, of which only the lower half is computed."""
-    K, width = np.empty((len(index), len(index))), 4 * _STRIP
+    K = np.empty((len(index), len(index)))
+    width = 4 * _STRIP
     for start in range(0, len(index), _STRIP):
         rows = slice(start, stop := start + _STRIP)
         for left in range(0, stop, width):
@@ -64,8 +63,10 @@ def _blocks(A: Array, B: Array, sigma: float, error: float = 0.0) -> Blocks:
         middle = np.ones(len(B)) @ B / len(B)
         right = _lifted(B, middle, sigma)
         left = right.copy() if A is B else _lifted(A, middle, sigma)
-    reach_a, reach_b = -2 * float(left[:, -1].min()), -2 * float(right[:, -1].min())
-    left[:, -2], left[:, -1] = left[:, -1], 1.0
+    # The largest ‖a‖² and ‖b‖².
+    largest_a, largest_b = -2 * float(left[:, -1].min()), -2 * float(right[:, -1].min())
+    left[:, -2] = left[:, -1]
+    left[:, -1] = 1.0
 
     def compact(rows: Array | slice, columns: Array | slice) -> Array:
         exponents = left[rows] @ right[columns].T
@@ -74,14 +75,14 @@ def _blocks(A: Array, B: Array, sigma: float, error: float = 0.0) -> Blocks:
     def scattered(rows: Array | slice, columns: Array | slice) -> Array:
         with np.errstate(over="ignore", invalid="ignore", under="ignore"):
             exponents = left[rows] @ right[columns].T
-            if not (reach_b < _NEAR and reach_a < np.inf):
-                lost = EPS * left.shape[1] * (reach_a + reach_b)
+            if not (largest_b < _NEAR and largest_a < np.inf):
+                lost = EPS * left.shape[1] * (largest_a + largest_b)
                 _repair(exponents, A[rows], B[columns], sigma, lost)
-        alive = exponents > _VANISHES
+        nonzero = exponents > _VANISHES
         np.exp(np.maximum(exponents, _VANISHES, out=exponents), out=exponents)
-        return np.multiply(exponents, alive, out=exponents)
+        return np.multiply(exponents, nonzero, out=exponents)
 
-    close = reach_b < _NEAR and reach_a + reach_b < -_VANISHES
+    close = largest_b < _NEAR and largest_a + largest_b < -_VANISHES
     if close and error > _SINGLE:
         typical = -float(left[:, -2].mean() + right[:, -1].mean())
         if typical < _NEAR_IN_SINGLE and _SINGLE * (1 + typical) < error:
@@ -98,9 +99,7 @@ def _lifted(X: Array, middle: Array, sigma: float) -> Array:
     return lifted
 
 
-def _repair(
-    exponents: Array, A: Array, B: Array, sigma: float, error: float
-) -> None:
+def _repair(exponents: Array, A: Array, B: Array, sigma: float, error: float) -> None:
     """Work out from differences the exponents in which this much error would show."""
     harmless = -20.0 if error < 1e-9 else _VANISHES - error
     height = max(1, _ENTRIES_AT_ONCE // len(B))

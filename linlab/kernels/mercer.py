@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from linlab.arrays import EPS, Array
-from linlab.fits import Result
-from linlab.inputs import as_square
+from linlab.core.arrays import EPS, Array
+from linlab.core.fits import Result
+from linlab.core.inputs import as_square
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -36,16 +36,10 @@ class MercerTest(Result):
             "tolerance": self.tolerance,
         }
         if self.passed:
-            return (
-                "Passed on these examples, which does not prove that it is a kernel",
-                rows,
-            )
+            return ("Passed on these examples, which does not prove that it is a kernel", rows)
         if not self.symmetric:
             return "Not a kernel: the matrix is not symmetric", rows
-        return "Not a kernel: zᵀKz < 0 for the witness z", {
-            **rows,
-            "witness": self.witness,
-        }
+        return "Not a kernel: zᵀKz < 0 for the witness z", {**rows, "witness": self.witness}
 
 
 def mercer_test(K: ArrayLike) -> MercerTest:

@@ -6,10 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from linlab import memory, threads
-from linlab.arrays import EPS, Array
-from linlab.fits import Result
-from linlab.inputs import as_vector, require_same_length
+from linlab import memory
+from linlab.core import threads
+from linlab.core.arrays import EPS, Array
+from linlab.core.fits import Result
+from linlab.core.inputs import as_vector, require_same_length
 from linlab.kernels.base import Kernel, as_kernel
 
 _ENTRIES_AT_ONCE = 2**22
@@ -36,9 +37,7 @@ class Expansion(Result):
         centres = kernel.examples(self.centres, "centres")
         coefficients = as_vector(self.coefficients, "coefficients")
         require_same_length(centres=centres, coefficients=coefficients)
-        self.__setstate__(
-            {"kernel": kernel, "centres": centres, "coefficients": coefficients}
-        )
+        self.__setstate__({"kernel": kernel, "centres": centres, "coefficients": coefficients})
 
     def __call__(self, X: Any) -> Array:
         """The value of h at each example of X."""
@@ -54,9 +53,7 @@ class Expansion(Result):
         with threads.suited_to(X.size):
             for rows in _slices(len(X), height):
                 for columns in _slices(len(self.centres), width):
-                    values[rows] += (
-                        block(rows, columns) @ self.coefficients[columns]
-                    )
+                    values[rows] += block(rows, columns) @ self.coefficients[columns]
         return values
 
     def inner(self, other: "Expansion") -> float:
@@ -73,23 +70,17 @@ class Expansion(Result):
         memory.require(5 * len(X) ** 2, f"split on {len(X):,} examples")
         values, vectors = np.linalg.eigh(self.kernel.gram(X, X))
         kept = values > len(X) * EPS * values[-1]
-        coefficients = vectors[:, kept] @ (
-            self(X) @ vectors[:, kept] / values[kept]
-        )
+        coefficients = vectors[:, kept] @ (self(X) @ vectors[:, kept] / values[kept])
         parallel = Expansion(self.kernel, X, coefficients)
         return parallel, self - parallel
 
     def __add__(self, other: "Expansion") -> "Expansion":
         self._require_same_kernel(other)
         centres = np.concatenate([self.centres, other.centres])
-        return Expansion(
-            self.kernel, centres, np.append(self.coefficients, other.coefficients)
-        )
+        return Expansion(self.kernel, centres, np.append(self.coefficients, other.coefficients))
 
     def __mul__(self, factor: float) -> "Expansion":
-        return Expansion(
-            self.kernel, self.centres, float(factor) * self.coefficients
-        )
+        return Expansion(self.kernel, self.centres, float(factor) * self.coefficients)
 
     def __neg__(self) -> "Expansion":
         return -1 * self
@@ -102,9 +93,7 @@ class Expansion(Result):
 
     def _require_same_kernel(self, other: "Expansion") -> None:
         if not isinstance(other, Expansion) or other.kernel != self.kernel:
-            raise ValueError(
-                f"both functions must be expansions in the same kernel, {self.kernel}"
-            )
+            raise ValueError(f"both functions must be expansions in the same kernel, {self.kernel}")
 
     def _summary(self) -> tuple[str, dict[str, Any]]:
         return f"A sum of {len(self.centres)} terms of {self.kernel}", {
@@ -126,7 +115,8 @@ def gram_times(kernel: Kernel, X: Array, coefficients: Array) -> Array:
         return coefficients[support] @ kernel.blocks(X, X)(support, slice(None))
     order = np.argsort(coefficients == 0, kind="stable")
     X, coefficients = X[order], coefficients[order]
-    block, values = kernel.blocks(X, X), np.zeros(len(X))
+    block = kernel.blocks(X, X)
+    values = np.zeros(len(X))
     height = min(max(count // 4, 64), _TILE_WIDTH)
     for rows in _slices(count, height):
         values[rows] += block(rows, rows) @ coefficients[rows]

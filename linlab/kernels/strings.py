@@ -6,13 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from linlab.arrays import Array
-from linlab.inputs import as_examples, positive, whole_number
-from linlab.jit import compiled, jit
+from linlab.core.arrays import Array
+from linlab.core.inputs import as_examples, positive, whole_number
+from linlab.jit import jit
 from linlab.kernels import counts
 from linlab.kernels.base import Kernel, pairwise
-
-_CELLS_WORTH_COMPILING = 300_000
 
 
 class StringKernel(Kernel):
@@ -20,9 +18,7 @@ class StringKernel(Kernel):
         strings = as_examples(X, name)
         for row, example in enumerate(strings):
             if not isinstance(example, str):
-                raise ValueError(
-                    f"{name} must hold strings, but row {row} is {example!r}"
-                )
+                raise ValueError(f"{name} must hold strings, but row {row} is {example!r}")
         return strings
 
 
@@ -50,7 +46,6 @@ class Spectrum(StringKernel):
         return counts.dot_products(left, right)
 
 
-@jit
 def longer_matches(ends: Array, match: Array, decay: float) -> Array:
     """From the table for subsequences of one length, the table for the next.
 
@@ -68,17 +63,22 @@ def longer_matches(ends: Array, match: Array, decay: float) -> Array:
     return longer
 
 
-def subsequence_tables(
-    s: str, t: str, k: int, decay: Any, fast: bool = False
-) -> list[Array]:
-    """The tables for lengths 1 to k. The decay may be a float, a fraction or a sympy symbol."""
+_longer_matches = jit(longer_matches)
+
+
+def subsequence_tables(s: str, t: str, k: int, decay: Any, fast: bool = False) -> list[Array]:
+    """The tables for lengths 1 to k.
+
+    The decay may be a float, a fraction or a sympy symbol. With a float, ``fast`` lets the loops
+    be compiled.
+    """
     codes = [np.fromiter(map(ord, text), int, len(text)) for text in (s, t)]
     match = (
         (codes[0][:, None] == codes[1])
         .astype(int)
         .astype(float if isinstance(decay, float) else object)
     )
-    step = compiled(longer_matches) if fast else longer_matches
+    step = _longer_matches if fast else longer_matches
     tables = [match * decay**2]
     for _ in range(k - 1):
         tables.append(step(tables[-1], match, decay) if match.size else match)
@@ -104,11 +104,7 @@ class Subsequence(StringKernel):
             raise ValueError(f"decay must be at most 1, not {self.decay!r}")
 
     def _gram(self, A: Array, B: Array) -> Array:
-        fast = self.k * sum(map(len, A)) * sum(map(len, B)) > _CELLS_WORTH_COMPILING
-        return pairwise(
-            lambda s, t: subsequence_tables(s, t, self.k, float(self.decay), fast)[
-                -1
-            ].sum(),
-            A,
-            B,
-        )
+        def value(s: str, t: str) -> float:
+            return subsequence_tables(s, t, self.k, float(self.decay), fast=True)[-1].sum()
+
+        return pairwise(value, A, B)

@@ -4,8 +4,8 @@ import math
 from dataclasses import dataclass
 from typing import Any
 
-from linlab.arrays import Array
-from linlab.inputs import as_examples, positive
+from linlab.core.arrays import Array
+from linlab.core.inputs import as_examples, positive
 from linlab.kernels.base import Kernel, pairwise
 
 # A node's rule is its label and its children's labels. Each child is a node's number, or None.
@@ -34,17 +34,13 @@ class Tree(Kernel):
             try:
                 nodes(tree)
             except ValueError as error:
-                raise ValueError(
-                    f"row {row} of {name} is not a tree: {error}"
-                ) from None
+                raise ValueError(f"row {row} of {name} is not a tree: {error}") from None
         return trees
 
     def _gram(self, A: Array, B: Array) -> Array:
         left = [nodes(tree) for tree in A]
         right = left if B is A else [nodes(tree) for tree in B]
-        return pairwise(
-            lambda s, t: shared_fragments(s, t, self.decay), left, right
-        )
+        return pairwise(lambda s, t: shared_fragments(s, t, self.decay), left, right)
 
 
 def shared_fragments(s: list[Node], t: list[Node], decay: float) -> float:
@@ -54,17 +50,15 @@ def shared_fragments(s: list[Node], t: list[Node], decay: float) -> float:
         for j, (other_rule, others) in enumerate(t):
             if rule == other_rule:
                 # At each child, stop, or go on with any fragment shared there.
-                below = (
-                    starting_at.get(p, 0)
-                    for p in zip(children, others, strict=True)
-                )
+                below = (starting_at.get(p, 0) for p in zip(children, others, strict=True))
                 starting_at[i, j] = decay * math.prod(1 + count for count in below)
     return sum(starting_at.values())
 
 
 def nodes(tree: Any) -> list[Node]:
     """The nodes that have children, each one before its own children."""
-    waiting, found = [] if isinstance(tree, str) else [tree], []
+    waiting = [] if isinstance(tree, str) else [tree]
+    found = []
     for subtree in waiting:  # The list grows as we go, so depth needs no recursion.
         labels, children = [_label(subtree)], []
         for child in subtree[1:]:
@@ -76,12 +70,6 @@ def nodes(tree: Any) -> list[Node]:
 
 
 def _label(subtree: Any) -> str:
-    if (
-        not isinstance(subtree, tuple | list)
-        or len(subtree) < 2
-        or not isinstance(subtree[0], str)
-    ):
-        raise ValueError(
-            f"{subtree!r} is neither a string nor a tuple (label, child, …)"
-        )
+    if not isinstance(subtree, tuple | list) or len(subtree) < 2 or not isinstance(subtree[0], str):
+        raise ValueError(f"{subtree!r} is neither a string nor a tuple (label, child, …)")
     return subtree[0]

@@ -8,8 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from linlab.arrays import Array
-from linlab.inputs import as_matrix, non_negative, positive, whole_number
+from linlab.core.arrays import Array
+from linlab.core.inputs import as_matrix, non_negative, positive, whole_number
 from linlab.kernels import gaussian
 from linlab.kernels.base import Blocks, Kernel
 
@@ -79,13 +79,10 @@ class Polynomial(VectorKernel):
         if self.c:
             X = np.column_stack([X, np.full(len(X), math.sqrt(self.c))])
         columns = []
-        for factors in combinations_with_replacement(
-            range(X.shape[1]), self.degree
-        ):
+        for factors in combinations_with_replacement(range(X.shape[1]), self.degree):
             repeats = math.prod(map(math.factorial, Counter(factors).values()))
             columns.append(
-                math.sqrt(math.factorial(self.degree) // repeats)
-                * X[:, factors].prod(axis=1)
+                math.sqrt(math.factorial(self.degree) // repeats) * X[:, factors].prod(axis=1)
             )
         return np.column_stack(columns)
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from linlab.arrays import Array, centre, column_norms
+from linlab.core.arrays import Array, centre, column_norms
 
 _BAND = 2**16
 # The least share of a column's square that others must leave over.
@@ -26,9 +26,12 @@ class Columns:
     @classmethod
     def of(cls, X: Array, centred: bool) -> tuple["Columns", Array]:
         """Return the columns, and the means that were taken from them."""
-        n, zeros = len(X), np.zeros(X.shape[1])
+        n = len(X)
+        zeros = np.zeros(X.shape[1])
         if centred:
-            mean, squares, shares = zeros.copy(), zeros.copy(), np.full(n, 1 / n)
+            mean = zeros.copy()
+            squares = zeros.copy()
+            shares = np.full(n, 1 / n)
             for rows in _bands(X):
                 mean += shares[rows] @ X[rows]
                 squares += np.einsum("ij,ij->j", X[rows], X[rows])
@@ -38,42 +41,44 @@ class Columns:
         X, mean = centre(X, centred)
         return cls(X, zeros, column_norms(X)), mean
 
-    def shortened(
-        self, chosen: Array, e: Array, pulls: Array
-    ) -> tuple[Array, Array]:
+    def shortened(self, chosen: Array, e: Array, correlations: Array) -> tuple[Array, Array]:
         """The chosen columns, as rows, and e, with the same dot products in fewer entries."""
-        k, n, shift = len(chosen), len(e), self.shift[chosen]
+        k = len(chosen)
+        n = len(e)
+        shift = self.shift[chosen]
         if n > 2 * k:
             gram = np.outer(-n * shift, shift)
             for start in range(0, n, height := max(256, _BAND // 4 // k)):
-                band = self.values[start : start + height].take(
-                    chosen, 1, mode="wrap"
-                )
+                band = self.values[start : start + height].take(chosen, 1, mode="wrap")
                 gram += band.T @ band
             with contextlib.suppress(np.linalg.LinAlgError):
-                L = bordered_cholesky(gram, pulls[chosen], float(e @ e))
+                L = bordered_cholesky(gram, correlations[chosen], float(e @ e))
                 if np.all(L.diagonal()[:k] ** 2 > _INDEPENDENT * gram.diagonal()):
                     return L[:k, :k].copy(), L[k, :k].copy()
         return np.ascontiguousarray((self.values[:, chosen] - shift).T), e.copy()
 
     def residual(self, y: Array, w: Array) -> tuple[Array, Array]:
         """Return e = y − Xw, and Xᵀe."""
-        e, pulls, used = y + self.shift @ w, np.zeros(len(w)), np.flatnonzero(w)
+        e = y + self.shift @ w
+        correlations = np.zeros(len(w))
+        used = np.flatnonzero(w)
         if 16 * len(used) < len(w):
             e -= self.values[:, used] @ w[used]
-            pulls = e @ self.values
+            correlations = e @ self.values
         else:
             for rows in _bands(self.values):
                 e[rows] -= self.values[rows] @ w
-                pulls += e[rows] @ self.values[rows]
-        return e, pulls - e.sum() * self.shift
+                correlations += e[rows] @ self.values[rows]
+        return e, correlations - e.sum() * self.shift
 
 
-def bordered_cholesky(gram: Array, pulls: Array, square: float) -> Array:
+def bordered_cholesky(gram: Array, correlations: Array, square: float) -> Array:
     """From XᵀX, Xᵀe and e·e: rows with the dot products of X's columns, and then of e."""
     k = len(gram)
     bordered = np.empty((k + 1, k + 1))
-    bordered[:k, :k], bordered[k, :k], bordered[:k, k] = gram, pulls, pulls
+    bordered[:k, :k] = gram
+    bordered[k, :k] = correlations
+    bordered[:k, k] = correlations
     # So that an e within X's span does not make it fail.
     bordered[k, k] = 2 * square
     L = np.linalg.cholesky(bordered)

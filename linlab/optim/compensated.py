@@ -6,7 +6,7 @@ and the errors are added back at the end.
 
 import numpy as np
 
-from linlab.arrays import Array
+from linlab.core.arrays import Array
 
 _SPLITTER = 2.0**27 + 1
 # Entries handled at once, so that the temporaries stay in the cache.
@@ -28,9 +28,7 @@ def _weighted_sum(rows: Array, weights: Array) -> Array:
     total, lost = np.zeros((2, height, rows.shape[1]))
     for start in range(0, len(rows), height):
         some = slice(start, start + height)
-        terms, errors = _two_product(
-            np.ascontiguousarray(rows[some]), weights[some]
-        )
+        terms, errors = _two_product(np.ascontiguousarray(rows[some]), weights[some])
         count = len(terms)
         total[:count], rounding = _two_sum(total[:count], terms)
         lost[:count] += errors + rounding
@@ -53,9 +51,7 @@ def _two_product(a: Array, b: Array) -> tuple[Array, Array]:
     rounded = a * b
     a_high, a_low = _halves(a)
     b_high, b_low = _halves(b)
-    return rounded, (
-        (a_high * b_high - rounded) + a_high * b_low + a_low * b_high
-    ) + a_low * b_low
+    return rounded, ((a_high * b_high - rounded) + a_high * b_low + a_low * b_high) + a_low * b_low
 
 
 def _halves(a: Array) -> tuple[Array, Array]:

@@ -2,19 +2,18 @@
 
 import numpy as np
 
-from linlab.arrays import EPS, Array, column_norms
-from linlab.jit import jit, when_hot
+from linlab.core.arrays import EPS, Array, column_norms
+from linlab.jit import jit
 from linlab.optim.columns import Columns
 from linlab.optim.lasso_bounds import Evidence, bounds, evidence
 
 _SWEEPS_A_ROUND = 15
 _SWEEPS_A_SET = 150
 _NEWTON_STEPS_A_ROUND = 25
-_NEWCOMERS = 64  # How many weights join a small working set at once.
-_SPARE = 16  # Weights that are let in although they do not yet want to move.
+_GROWTH = 64  # How many weights join a small working set at once.
+_SPARE = 16  # Weights that are let in although they do not yet violate anything.
 
 
-@jit
 def soft_threshold(z: float, tau: float) -> float:
     """Move z towards zero by tau, and stop at zero."""
     if z > tau:
@@ -24,7 +23,6 @@ def soft_threshold(z: float, tau: float) -> float:
     return 0.0
 
 
-@jit
 def sweep(columns: Array, lam: float, w: Array, e: Array) -> None:
     """Give each weight in turn its best value, and keep e = y − Xw up to date."""
     for j in range(len(w)):
@@ -39,7 +37,7 @@ def sweep(columns: Array, lam: float, w: Array, e: Array) -> None:
             w[j] = best
 
 
-_sweep = when_hot(sweep)
+_sweep = jit(sweep)
 
 
 def minimise(
@@ -47,19 +45,19 @@ def minimise(
 ) -> tuple[Array, Evidence]:
     """Sweep until the duality gap is at most ``target_gap``, or the sweeps run out.
 
-    Most weights stay at zero, so it sweeps a working set: the weights in use, and those that the
-    residual pulls hardest.
+    Most weights stay at zero, so it sweeps a working set: the weights in use, and those that
+    violate the KKT conditions most.
     """
     w = np.zeros(len(X.norms))
     while (now := evidence(X, y, lam, w)).gap > target_gap and max_sweeps > 0:
-        urge = np.where(w == 0, (np.abs(now.pulls) - lam / 2) / X.norms, np.inf)
-        used, wanting = int(np.count_nonzero(w)), int(np.count_nonzero(urge > 0))
-        size = min(used + max(_NEWCOMERS, used // 4), wanting + _SPARE, len(w))
-        chosen = np.sort(np.argpartition(urge, -size)[-size:])
-        columns, e = X.shortened(chosen, now.e, now.pulls)
+        violation = np.where(w == 0, (np.abs(now.correlations) - lam / 2) / X.norms, np.inf)
+        used, violators = int(np.count_nonzero(w)), int(np.count_nonzero(violation > 0))
+        size = min(used + max(_GROWTH, used // 4), violators + _SPARE, len(w))
+        chosen = np.sort(np.argpartition(violation, -size)[-size:])
+        columns, e = X.shortened(chosen, now.e, now.correlations)
         part = w[chosen]
-        # While others wait to get in, the last digits would be in vain.
-        if wanting > size:
+        # While some violators are left out, the last digits would be in vain.
+        if violators > size:
             for _ in range(done := min(_SWEEPS_A_ROUND, max_sweeps)):
                 _sweep(columns, lam, part, e)
         else:
@@ -69,11 +67,10 @@ def minimise(
     return w, now
 
 
-def _descend(
-    columns: Array, e: Array, lam: float, w: Array, gap: float, max_sweeps: int
-) -> int:
+def _descend(columns: Array, e: Array, lam: float, w: Array, gap: float, max_sweeps: int) -> int:
     """Improve w, whose residual is e, to within this gap. Return the number of sweeps."""
-    y, norms = e + w @ columns, column_norms(columns.T)
+    y = e + w @ columns
+    norms = column_norms(columns.T)
     for done in range(1, min(max_sweeps, _SWEEPS_A_SET) + 1):
         _sweep(columns, lam, w, e)
         if done % _SWEEPS_A_ROUND == 0:
@@ -85,9 +82,7 @@ def _descend(
     return done
 
 
-def _solve_on_support(
-    columns: Array, norms: Array, y: Array, lam: float, w: Array
-) -> None:
+def _solve_on_support(columns: Array, norms: Array, y: Array, lam: float, w: Array) -> None:
     """Take Newton steps in the non-zero weights, dropping any that reach zero.
 
     Sweeps find the signs quickly but crawl when columns are correlated. With the signs fixed, the
@@ -102,17 +97,19 @@ def _solve_on_support(
             break
         scale = norms[support]
         now = w[support] * scale
-        downhill = A @ (y - now @ A) - lam / 2 * np.sign(now) / scale
-        step = np.linalg.solve(gram, downhill)
+        descent = A @ (y - now @ A) - lam / 2 * np.sign(now) / scale
+        step = np.linalg.solve(gram, descent)
         overshoot = -step / now
         if overshoot.max() < 1:
             w[support] += step / scale
             break
         # Going past the first zero, and leaving each weight at its own, may drop many at once.
-        shortness = np.sort(overshoot[overshoot >= 1])[::-1]
-        shortness = np.append(shortness[:: 1 + len(shortness) // 8], 1.0)[:, None]
-        moves = np.where(overshoot >= shortness, -now, step / shortness)
-        gains = 2 * moves @ downhill - np.einsum("ij,ij->i", moves @ gram, moves)
+        divisors = np.sort(overshoot[overshoot >= 1])[::-1]
+        divisors = np.append(divisors[:: 1 + len(divisors) // 8], 1.0)[:, None]
+        moves = np.where(overshoot >= divisors, -now, step / divisors)
+        gains = 2 * moves @ descent - np.einsum("ij,ij->i", moves @ gram, moves)
         w[support] = (now + moves[np.argmax(gains)]) / scale
         kept = w[support] != 0
-        support, A, gram = support[kept], A[kept], gram[kept][:, kept]
+        support = support[kept]
+        A = A[kept]
+        gram = gram[kept][:, kept]

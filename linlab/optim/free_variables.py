@@ -5,7 +5,7 @@ Pairs soon find which β belong at a bound, but crawl to the last digits on badl
 
 import numpy as np
 
-from linlab.arrays import EPS, Array
+from linlab.core.arrays import EPS, Array
 
 _MOST_FREE = 400
 _MOST_STEPS = 40
@@ -19,11 +19,15 @@ def solve(K: Array, g: Array, beta: Array, low: Array, high: Array) -> float:
     free = np.flatnonzero((beta > low) & (beta < high))
     if not 2 <= len(free) <= _MOST_FREE:
         return 0.0
-    K, g, work = K[free][:, free], g[free], 0.0
+    K = K[free][:, free]
+    g = g[free]
+    work = 0.0
     for _ in range(_MOST_STEPS):
         work += 30_000 + len(free) ** 3 / 60 + 4 * len(free) ** 2
         direction, best = _newton_direction(K, g)
-        now, floor, ceiling = beta[free], low[free], high[free]
+        now = beta[free]
+        floor = low[free]
+        ceiling = high[free]
         bounds = np.where(direction > 0, ceiling, floor)
         rooms = np.where(direction == 0, np.inf, (bounds - now) / direction)
         step = min(best, rooms.min())
@@ -43,13 +47,15 @@ def _newton_direction(K: Array, g: Array) -> tuple[Array, float]:
     """A direction whose entries sum to zero, and the best step along it, bounds aside."""
     # Moving each β against the first one keeps their sum unchanged.
     H, slopes = K[1:, 1:] - K[0, 1:] - K[1:, :1] + K[0, 0], g[1:] - g[0]
-    damped, direction = H.copy(), np.zeros(len(g))
+    damped = H.copy()
+    direction = np.zeros(len(g))
     damped.flat[:: len(g)] += len(g) * EPS * np.abs(K.diagonal()).max()
     try:
         move = np.linalg.solve(damped, slopes)
     except np.linalg.LinAlgError:
         return direction, 0.0
-    direction[0], direction[1:] = -move.sum(), move
+    direction[0] = -move.sum()
+    direction[1:] = move
     slope, curvature = float(move @ slopes), float(move @ H @ move)
     if not slope > 0:
         return direction, 0.0

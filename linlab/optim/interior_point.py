@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from linlab.arrays import EPS, Array, column_norms
+from linlab.core.arrays import EPS, Array, column_norms
 
 _MAX_STEPS = 150
 
@@ -27,47 +27,45 @@ def newton_step(
 ) -> tuple[Array, Array, Array]:
     """The changes in z, s and α that aim at the KKT conditions with αs = target."""
     gradient = qp.P @ z + qp.q + qp.G.T @ alpha
-    excess = qp.G @ z + s - qp.h
-    pull = (target + alpha * excess) / s - alpha
-    stiffness = qp.P + qp.G.T * (alpha / s) @ qp.G
-    dz = _solve(stiffness, -gradient - qp.G.T @ pull)
-    return dz, -excess - qp.G @ dz, pull + alpha / s * (qp.G @ dz)
+    residual = qp.G @ z + s - qp.h
+    dalpha_0 = (target + alpha * residual) / s - alpha
+    hessian = qp.P + qp.G.T * (alpha / s) @ qp.G
+    dz = _solve(hessian, -gradient - qp.G.T @ dalpha_0)
+    return dz, -residual - qp.G @ dz, dalpha_0 + alpha / s * (qp.G @ dz)
 
 
-def iterates(
-    qp: Program, z: Array, price: float = 1.0
-) -> Iterator[tuple[Array, Array, Array]]:
-    """Yield z, s and α at each step, from a start at which every αᵢsᵢ is ``price``."""
+def iterates(qp: Program, z: Array, mu: float = 1.0) -> Iterator[tuple[Array, Array, Array]]:
+    """Yield z, s and α at each step, from a start at which every αᵢsᵢ is ``mu``."""
     s = np.maximum(qp.h - qp.G @ z, 1.0)
-    alpha = price / s
+    alpha = mu / s
     for _ in range(_MAX_STEPS):
         yield z, s, alpha
         with np.errstate(all="ignore"):
             # Mehrotra's rule: the better a step aimed at zero would do, the lower we aim.
             _, ds, dalpha = newton_step(qp, z, s, alpha, np.zeros(len(s)))
-            length = min(1.0, _room(s, ds), _room(alpha, dalpha))
-            mean, hoped = (
-                alpha @ s / len(s),
-                (alpha + length * dalpha) @ (s + length * ds) / len(s),
-            )
-            target = mean * (hoped / mean) ** 3 - length**2 * ds * dalpha
+            length = min(1.0, _longest_step(s, ds), _longest_step(alpha, dalpha))
+            mean = alpha @ s / len(s)
+            predicted = (alpha + length * dalpha) @ (s + length * ds) / len(s)
+            target = mean * (predicted / mean) ** 3 - length**2 * ds * dalpha
             dz, ds, dalpha = newton_step(qp, z, s, alpha, target)
-            length = min(1.0, 0.99 * _room(s, ds), 0.99 * _room(alpha, dalpha))
-            z, s, alpha = z + length * dz, s + length * ds, alpha + length * dalpha
+            length = min(1.0, 0.99 * _longest_step(s, ds), 0.99 * _longest_step(alpha, dalpha))
+            z = z + length * dz
+            s = s + length * ds
+            alpha = alpha + length * dalpha
             if not np.all(np.abs(np.concatenate([z, s, alpha, alpha / s])) < 1e150):
                 return
 
 
-def minimise(qp: Program, z: Array, price: float = 1.0) -> tuple[Array, Array]:
+def minimise(qp: Program, z: Array, mu: float = 1.0) -> tuple[Array, Array]:
     """Return the z and α with the least KKT error that the method reaches."""
-    least, best = np.inf, (z, np.zeros(len(qp.h)))
-    for point, s, alpha in iterates(qp, z, price):
-        error = kkt_error(qp, point, alpha, EPS * price)
+    least = np.inf
+    best = (z, np.zeros(len(qp.h)))
+    for point, s, alpha in iterates(qp, z, mu):
+        error = kkt_error(qp, point, alpha, EPS * mu)
         if error < least:
-            least, best = error, (point, alpha)
-        if least < 1e-13 or (
-            least < 1e-8 and alpha @ s < 1e-15 * _size(qp, point, EPS * price)
-        ):
+            least = error
+            best = (point, alpha)
+        if least < 1e-13 or (least < 1e-8 and alpha @ s < 1e-15 * _size(qp, point, EPS * mu)):
             break
     return best
 
@@ -76,20 +74,16 @@ def kkt_error(qp: Program, z: Array, alpha: Array, floor: float) -> float:
     """The worst KKT residual, each against the size of its terms, taken as at least ``floor``."""
     room = qp.h - qp.G @ z
     terms = np.abs(qp.P) @ np.abs(z) + np.abs(qp.q) + np.abs(qp.G.T) @ alpha
-    stationarity = np.abs(qp.P @ z + qp.q + qp.G.T @ alpha).max() / (
-        terms.max() + floor
-    )
+    stationarity = np.abs(qp.P @ z + qp.q + qp.G.T @ alpha).max() / (terms.max() + floor)
     infeasibility = np.max(-room / (1 + np.abs(qp.h)))
-    return float(
-        max(stationarity, infeasibility, alpha @ np.abs(room) / _size(qp, z, floor))
-    )
+    return float(max(stationarity, infeasibility, alpha @ np.abs(room) / _size(qp, z, floor)))
 
 
 def _size(qp: Program, z: Array, floor: float) -> float:
     return float(z @ qp.P @ z / 2 + np.abs(qp.q) @ np.abs(z) + floor)
 
 
-def _room(values: Array, changes: Array) -> float:
+def _longest_step(values: Array, changes: Array) -> float:
     """How much of these changes the values can take and stay positive."""
     falling = changes < 0
     return float(np.min(-values[falling] / changes[falling], initial=np.inf))

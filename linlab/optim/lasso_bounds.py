@@ -8,19 +8,19 @@ from typing import NamedTuple
 
 import numpy as np
 
-from linlab.arrays import EPS, Array
+from linlab.core.arrays import EPS, Array
 from linlab.optim.columns import Columns
 
 _ALL = slice(None)
 
 
 class Evidence(NamedTuple):
-    """The objective and its bound, with the residual e and the pulls Xᵀe behind them."""
+    """The objective and its bound, with the residual e and the correlations Xᵀe behind them."""
 
     primal: float
     dual: float
     e: Array
-    pulls: Array
+    correlations: Array
 
     @property
     def gap(self) -> float:
@@ -29,9 +29,9 @@ class Evidence(NamedTuple):
 
 def evidence(X: Columns, y: Array, lam: float, w: Array) -> Evidence:
     """From the data and w alone."""
-    e, pulls = X.residual(y, w)
-    primal, dual = bounds(y, lam, w, e, pulls, X.norms)
-    return Evidence(float(primal), float(dual), e, pulls)
+    e, correlations = X.residual(y, w)
+    primal, dual = bounds(y, lam, w, e, correlations, X.norms)
+    return Evidence(float(primal), float(dual), e, correlations)
 
 
 def bounds(
@@ -39,24 +39,22 @@ def bounds(
     lam: Array | float,
     w: Array,
     e: Array,
-    pulls: Array,
+    correlations: Array,
     norms: Array,
     used: Array | slice = _ALL,
 ) -> tuple[Array, Array]:
-    """The objective and its bound, from pulls = Xᵀe and the lengths of X's columns.
+    """The objective and its bound, from correlations = Xᵀe and the lengths of X's columns.
 
-    With a row of w, e and pulls for each of several lam, there is a result for each. The weights
-    are those of the ``used`` columns, and the others are zero.
+    With a row of w, e and correlations for each of several lam, there is a result for each. The
+    weights are those of the ``used`` columns, and the others are zero.
     """
     sizes = np.abs(w)
     # Without this allowance for rounding, a tiny lam could never be certified.
     noise = 4 * EPS * (np.sqrt(y @ y) + sizes @ norms[used])
-    beyond = np.abs(pulls)
-    beyond -= noise[..., None] * norms
-    largest = beyond.max(axis=-1)
-    fits = largest <= lam / 2
-    shrink = np.where(fits, 1.0, lam / 2 / np.where(fits, 1.0, largest))
+    excess = np.abs(correlations)
+    excess -= noise[..., None] * norms
+    largest = excess.max(axis=-1)
+    feasible = largest <= lam / 2
+    shrink = np.where(feasible, 1.0, lam / 2 / np.where(feasible, 1.0, largest))
     squares = np.einsum("...i,...i", e, e)
-    return squares + lam * sizes.sum(axis=-1), shrink * (
-        2 * e @ y - shrink * squares
-    )
+    return squares + lam * sizes.sum(axis=-1), shrink * (2 * e @ y - shrink * squares)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from linlab.arrays import EPS, Array, centre, column_norms
+from linlab.core.arrays import EPS, Array, centre, column_norms
 from linlab.optim import compensated
 
 _MAX_REFINEMENTS = 12
@@ -18,7 +18,8 @@ def solve(X: Array, y: Array, intercept: bool = False) -> tuple[Array, float, in
     system = np.ones((n, d + bool(intercept) + 2), order="F")
     for start in range(0, n, _ROWS_AT_ONCE):
         system[start : start + _ROWS_AT_ONCE, :d] = X[start : start + _ROWS_AT_ONCE]
-    w, rank = _by_cholesky(system, y), d
+    w = _by_cholesky(system, y)
+    rank = d
     if w is None:
         w, rank = _by_qr(system, y, d, intercept)
     return w[:d], float(w[d]) if intercept else 0.0, rank
@@ -51,9 +52,7 @@ def _by_qr(system: Array, y: Array, d: int, intercept: bool) -> tuple[Array, int
     if intercept:
         unit = 1 / np.sqrt(len(X))
         basis = np.column_stack([basis, np.full(len(X), unit)])
-        to_weights = np.block(
-            [[to_weights, np.zeros((d, 1))], [-mean @ to_weights, unit]]
-        )
+        to_weights = np.block([[to_weights, np.zeros((d, 1))], [-mean @ to_weights, unit]])
     return _refine(system, y, basis, to_weights), rank
 
 
@@ -72,22 +71,16 @@ def _factorise(X: Array, scale: Array) -> tuple[Array, Array]:
 def _remove_null_directions(weights: Array, V: Array, scale: Array) -> None:
     """Project each column of ``weights`` on the row space of X, which V spans once scaled."""
     # A feature that is in no dependency is left alone: its weight may dwarf the others.
-    entangled = np.flatnonzero(1 - np.sum(V**2, axis=1) > 64 * len(V) * EPS)
-    entangled = entangled[
-        np.argsort(-scale[entangled])
-    ]  # QR is accurate with large rows first.
-    dimension = V.shape[1] - (len(V) - len(entangled))
-    directions = np.linalg.svd(V[entangled], full_matrices=False)[0][:, :dimension]
-    Q = np.linalg.qr(directions * scale[entangled, None])[0]
-    weights[entangled] = Q @ (Q.T @ weights[entangled])
+    dependent = np.flatnonzero(1 - np.sum(V**2, axis=1) > 64 * len(V) * EPS)
+    dependent = dependent[np.argsort(-scale[dependent])]  # QR is accurate with large rows first.
+    dimension = V.shape[1] - (len(V) - len(dependent))
+    directions = np.linalg.svd(V[dependent], full_matrices=False)[0][:, :dimension]
+    Q = np.linalg.qr(directions * scale[dependent, None])[0]
+    weights[dependent] = Q @ (Q.T @ weights[dependent])
 
 
 def _refine(
-    system: Array,
-    y: Array,
-    basis: Array,
-    to_weights: Array,
-    contraction: float = np.inf,
+    system: Array, y: Array, basis: Array, to_weights: Array, contraction: float = np.inf
 ) -> Array:
     """Solve e + Aw = y and Aᵀe = 0 together.
 
@@ -96,7 +89,9 @@ def _refine(
     """
     coordinates = basis.T @ y
     w, e = to_weights @ coordinates, y - basis @ coordinates
-    A, system[:, -1], previous = system[:, :-2], y, np.inf
+    A = system[:, :-2]
+    system[:, -1] = y
+    previous = np.inf
     reach = np.linalg.norm(to_weights, axis=1)
     for _ in range(_MAX_REFINEMENTS):
         system[:, -2] = e

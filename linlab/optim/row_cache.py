@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from linlab.arrays import Array
+from linlab.core.arrays import Array
 
 # The block of the matrix with these rows and these columns.
 Gram = Callable[[Array | slice, Array | slice], Array]
@@ -19,7 +19,8 @@ class RowCache:
     """Keeps the rows that the caller expects to need again, while there is room."""
 
     def __init__(self, gram: Gram, size: int) -> None:
-        self._gram, self._size = gram, size
+        self._gram = gram
+        self._size = size
         kind = gram(slice(1), slice(1)).dtype
         rows = min(size, _CAPACITY // kind.itemsize // size)
         self._store = np.empty((rows, size), kind)
@@ -28,8 +29,10 @@ class RowCache:
 
     def combine(self, rows: Array, weights: Array, keep: Array) -> Array:
         """Return ``weights @ K[rows]``, for distinct rows. ``keep`` marks those to hold on to."""
-        slots, total = self._slot[rows], np.zeros(self._size)
-        held, weights = slots >= 0, weights.astype(self._store.dtype)
+        slots = self._slot[rows]
+        total = np.zeros(self._size)
+        held = slots >= 0
+        weights = weights.astype(self._store.dtype)
         self._add_stored(total, slots[held], weights[held])
         self._vacant[slots[held & ~keep]] = True
         self._slot[rows[~keep]] = -1
@@ -56,9 +59,7 @@ class RowCache:
             part = slice(start, start + height)
             total += weights[part] @ self._store[slots[part]]
 
-    def _add_new(
-        self, total: Array, rows: Array, weights: Array, places: Array
-    ) -> None:
+    def _add_new(self, total: Array, rows: Array, weights: Array, places: Array) -> None:
         width = _TILE // len(rows)
         for start in range(0, self._size, width):
             columns = slice(start, start + width)

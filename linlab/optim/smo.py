@@ -9,12 +9,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from linlab.arrays import EPS, Array
-from linlab.jit import compiled_form_of, jit, when_hot
-from linlab.optim import free_variables, working_set
+from linlab.core.arrays import EPS, Array
+from linlab.jit import jit
+from linlab.optim import free_variables, smo_loops, working_set
 from linlab.optim.row_cache import Gram, RowCache
+from linlab.optim.smo_loops import FLAT
 
-_FLAT = 1e-12  # Stands in for a curvature that is zero or negative.
 # Larger problems are solved a block at a time, in bounded memory.
 _WHOLE_MATRIX, _WHOLE_COSTLY_MATRIX = 400, 4096
 # Compiled code cannot be interrupted, so it returns after this much work.
@@ -23,43 +23,19 @@ _TINY = 128  # With this few variables, Newton steps are never rationed.
 POLISH_BELOW = 1e-4  # A tol below this asks for all the digits that come cheaply.
 
 
-@compiled_form_of(np.ndarray.argmax)
-def argmax(values: Array) -> np.intp:
-    """The compiler compares integers many at a time, but floats only one by one.
-
-    A float's bits, read as an integer, sort as it does once a negative one's are flipped.
-    """
-    bits, digits = values.view(np.int64), 2**63 - 1
-    top, first = -digits - 1, len(bits)
-    for k in range(len(bits)):
-        top = max(top, bits[k] ^ (bits[k] >> 63 & digits))
-    top ^= top >> 63 & digits
-    for k in range(len(bits)):
-        first = min(first, k if bits[k] == top else len(bits))
-    return np.intp(first)
-
-
-@jit
+# fmt: off
 def choose_pair(
     K: Array, diagonal: Array, g: Array, beta: Array, low: Array, high: Array
 ) -> tuple[int, int, float]:
     """Return which β to raise, which to lower, and the largest KKT violation."""
-    score = np.empty(len(g))
-    for k in range(len(g)):  # The g of each β that can rise.
-        g_k = g[k]
-        score[k] = g_k if beta[k] < high[k] else -np.inf
-    i = int(argmax(score))
-    top, K_ii = score[i], diagonal[i]
-    for k in range(len(g)):  # The slope towards each β that can fall.
-        score[k] = max(top - g[k], 0.0) * (beta[k] > low[k])
-    violation = score[argmax(score)]
-    for k in range(len(g)):  # Twice the gain that each slope promises.
-        curvature = K_ii + diagonal[k] - 2 * K[i, k]
-        score[k] *= score[k] / (curvature if curvature > 0 else _FLAT)
-    return i, int(argmax(score)), violation
+    rising = np.where(beta < high, g, -np.inf)
+    i = int(rising.argmax())
+    slope = np.where(beta > low, np.maximum(rising[i] - g, 0), 0)
+    curvature = diagonal[i] + diagonal - 2 * K[i]
+    step = slope / np.where(curvature > 0, curvature, FLAT)
+    return i, int((slope * step).argmax()), slope.max()
 
 
-@jit
 def best_step(slope: float, curvature: float, room: float) -> float:
     """The δ between 0 and room that maximises slope·δ − curvature·δ²/2."""
     if curvature <= 0:  # As for duplicate points: the dual rises all the way.
@@ -67,7 +43,6 @@ def best_step(slope: float, curvature: float, room: float) -> float:
     return min(slope / curvature, room)
 
 
-@jit
 def update_pair(
     K: Array, g: Array, beta: Array, low: Array, high: Array, i: int, j: int
 ) -> None:
@@ -78,11 +53,9 @@ def update_pair(
     # Land on a bound exactly: rounding must not leave a β just short of it.
     beta[i] = high[i] if step == room_i else beta[i] + step
     beta[j] = low[j] if step == room_j else beta[j] - step
-    for k in range(len(g)):
-        g[k] -= step * (K[i, k] - K[j, k])
+    g -= step * (K[i] - K[j])
 
 
-@jit
 def take_steps(
     K: Array, g: Array, beta: Array, low: Array, high: Array, tol: float, most: int
 ) -> int:
@@ -94,9 +67,10 @@ def take_steps(
             return done
         update_pair(K, g, beta, low, high, i, j)
     return most
+# fmt: on
 
 
-_take_steps = when_hot(take_steps)
+_take_steps = jit(take_steps, loops=smo_loops.take_steps)
 
 
 def maximise(
@@ -136,7 +110,7 @@ def violation(g: Array, beta: Array, low: Array, high: Array) -> float:
 
 @dataclass
 class _Run:
-    """``credit`` is the work that pairs have done beyond that of the Newton steps.
+    """``newton_budget`` is the work that pairs have done beyond that of the Newton steps.
 
     Keeping the two level loses at most half, whichever suits the problem.
     """
@@ -144,53 +118,51 @@ class _Run:
     tol: float
     steps_left: int
     polish: bool
-    credit: float = 0.0
+    newton_budget: float = 0.0
 
     def solve_by_blocks(
-        self,
-        gram: Gram,
-        g: Array,
-        beta: Array,
-        low: Array,
-        high: Array,
-        copies: int,
+        self, gram: Gram, g: Array, beta: Array, low: Array, high: Array, copies: int
     ) -> None:
-        n, rng = len(g) // copies, np.random.default_rng(0)
-        cache, block, sizes = RowCache(gram, n), np.arange(0), np.zeros(len(g))
+        n = len(g) // copies
+        rng = np.random.default_rng(0)
+        cache = RowCache(gram, n)
+        block = np.arange(0)
+        root_diagonal = np.zeros(len(g))
         while self.steps_left > 0:
-            worst = violation(g, beta, low, high)
-            if not worst > max(self.tol, _noise(sizes, beta)):
+            largest = violation(g, beta, low, high)
+            if not largest > max(self.tol, _noise(root_diagonal, beta)):
                 break
             block = working_set.choose(g, beta < high, beta > low, block, rng)
-            part, floor, ceiling = beta[block], low[block], high[block]
-            index, steps_left = block % n, self.steps_left
+            part = beta[block]
+            floor = low[block]
+            ceiling = high[block]
+            index = block % n
+            steps_left = self.steps_left
             K = gram(index, index)
-            sizes[block] = np.sqrt(np.abs(K.diagonal()))
-            self.solve(
-                K, g[block], part, floor, ceiling, max(0.9 * self.tol, worst / 8)
-            )
+            root_diagonal[block] = np.sqrt(np.abs(K.diagonal()))
+            self.solve(K, g[block], part, floor, ceiling, max(0.9 * self.tol, largest / 8))
             change = np.bincount(index, part - beta[block], n)
             free = np.bincount(index, (part > floor) & (part < ceiling), n) > 0
-            rows, beta[block] = np.flatnonzero(change), part
+            rows = np.flatnonzero(change)
+            beta[block] = part
             if not len(rows):
                 break
             g.reshape(copies, n)[:] -= cache.combine(rows, change[rows], free[rows])
             # A block costs more than its steps, and a stalled fit must still end soon.
             self.steps_left = min(self.steps_left, steps_left - len(block) // 4)
 
-    def solve(
-        self, K: Array, g: Array, beta: Array, low: Array, high: Array, tol: float
-    ) -> None:
-        K, polish = np.ascontiguousarray(K, float), self.polish and tol <= self.tol
+    def solve(self, K: Array, g: Array, beta: Array, low: Array, high: Array, tol: float) -> None:
+        K = np.ascontiguousarray(K, float)
+        polish = self.polish and tol <= self.tol
         p, round_size = g + K @ beta, 200 + 4 * len(g)
         while self.steps_left > 0 and np.isfinite(beta).all():
             most = min(round_size, _WORK_A_ROUND // len(g), self.steps_left)
             steps = _take_steps(K, g, beta, low, high, tol, most)
             self.steps_left -= max(1, steps)
-            self.credit += steps * len(g)
-            affordable = self.credit > 0 or len(g) <= _TINY
+            self.newton_budget += steps * len(g)
+            affordable = self.newton_budget > 0 or len(g) <= _TINY
             if self.steps_left > 0 and (affordable if steps == most else polish):
-                self.credit -= free_variables.solve(K, g, beta, low, high)
+                self.newton_budget -= free_variables.solve(K, g, beta, low, high)
             # A β that only rounding keeps off its bound is not free.
             close = 1e-13 * np.abs(beta).max()
             for bound in low, high:
@@ -204,6 +176,6 @@ class _Run:
             round_size = most * 9 // 8
 
 
-def _noise(sizes: Array, beta: Array) -> float:
+def _noise(root_diagonal: Array, beta: Array) -> float:
     """The rounding error in g, given the roots of K's diagonal."""
-    return float(EPS * sizes.max() * (sizes @ np.abs(beta)) / 4)
+    return float(EPS * root_diagonal.max() * (root_diagonal @ np.abs(beta)) / 4)

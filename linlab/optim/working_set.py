@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from linlab.arrays import Array
+from linlab.core.arrays import Array
 
 _SMALLEST, _LARGEST = 256, 900
 
@@ -10,7 +10,7 @@ _SMALLEST, _LARGEST = 256, 900
 def choose(
     g: Array, rising: Array, falling: Array, last: Array, rng: "np.random.Generator"
 ) -> Array:
-    """The worst offenders among those that can rise and fall, and the free ones from last time.
+    """The greatest KKT violators that can rise and fall, and the free variables of last time.
 
     Without those, one block would undo the work of the one before.
     """
@@ -20,20 +20,20 @@ def choose(
     kept = rng.permutation(last[free[last]])[: 2 * size // 3]
     chosen = np.zeros(len(g), dtype=bool)
     chosen[kept] = True
-    ups, downs = np.flatnonzero(rising), np.flatnonzero(falling)
-    middle = (g[ups].max() + g[downs].min()) / 2
-    for side, sign in (ups, 1), (downs, -1):
-        side, wanted = side.compress(~chosen[side]), (size - len(kept)) // 2
-        offence = sign * (g[side] - middle)
-        offenders = side.compress(offence > 0)
-        if 4 * count < size and len(offenders) > wanted:
-            # Few free variables mean that the worst offenders are much alike, so mix them.
-            mixed, shift = 7 * wanted // 8, rng.integers(len(offenders))
-            chosen[
-                offenders[np.arange(mixed) * len(offenders) // mixed - shift]
-            ] = True
+    can_rise, can_fall = np.flatnonzero(rising), np.flatnonzero(falling)
+    middle = (g[can_rise].max() + g[can_fall].min()) / 2
+    for side, sign in (can_rise, 1), (can_fall, -1):
+        side = side.compress(~chosen[side])
+        wanted = (size - len(kept)) // 2
+        violation = sign * (g[side] - middle)
+        violators = side.compress(violation > 0)
+        if 4 * count < size and len(violators) > wanted:
+            # Few free variables mean that the greatest violators are much alike, so mix them.
+            mixed = 7 * wanted // 8
+            shift = rng.integers(len(violators))
+            chosen[violators[np.arange(mixed) * len(violators) // mixed - shift]] = True
             wanted -= mixed
         if len(side) > wanted:
-            side = side[np.argpartition(offence, -wanted)[-wanted:]]
+            side = side[np.argpartition(violation, -wanted)[-wanted:]]
         chosen[side] = True
     return np.flatnonzero(chosen)

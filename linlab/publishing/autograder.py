@@ -6,13 +6,13 @@ from pathlib import Path
 from typing import Any
 
 from linlab import tasks
-from linlab.grading import submission
-from linlab.grading.classroom import uploads
-from linlab.grading.classroom.handins import hand_ins
-from linlab.grading.classroom.senders import Sent
-from linlab.grading.isolation.sandbox import Sandbox
-from linlab.grading.notebooks import UnreadableError
+from linlab.classroom import uploads
+from linlab.classroom.handins import hand_ins
+from linlab.classroom.senders import Sent
 from linlab.grading.verdicts import Report, printable
+from linlab.runner import submission
+from linlab.runner.notebooks import UnreadableError
+from linlab.runner.sandbox import Sandbox
 
 
 def main(root: Path) -> None:

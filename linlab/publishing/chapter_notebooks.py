@@ -11,8 +11,8 @@ from pathlib import Path
 import jupytext
 import nbformat
 
-from linlab.grading.release import KERNEL
 from linlab.publishing import course
+from linlab.publishing.release import KERNEL
 
 _DIRECTIVE = re.compile(r"^(:::|```)\{([\w:]+)\} *(.*)\n((?::\w+:.*\n)*)((?s:.*?))^\1$", re.M)
 _EQUATION_END = re.compile(r"^\$\$ \(([\w-]+)\)$", re.M)
@@ -44,7 +44,8 @@ def as_notebook(chapter: Path) -> str:
         cell.source = source
     cells[0].source = cells[0].source.replace("\n", f"\n\n{_PREAMBLE}\n", 1)
     for number, cell in enumerate(cells, 1):
-        cell.id, cell.metadata = f"cell-{number}", {}
+        cell.id = f"cell-{number}"
+        cell.metadata = {}
     return str(
         nbformat.writes(nbformat.v4.new_notebook(cells=cells, metadata={"kernelspec": KERNEL}))
     )
@@ -86,7 +87,8 @@ def _plain(text: str, chapter: int, names: dict[str, str]) -> str:
 
 
 def _link(match: re.Match[str]) -> str:
-    words, target = match[1], Path(match[2])
+    words = match[1]
+    target = Path(match[2])
     if target.suffix == ".ipynb":
         return f"[{words}](../exercises/{target.name})"
     # The appendices are not handed out as notebooks.

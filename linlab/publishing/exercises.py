@@ -3,8 +3,9 @@
 from pathlib import Path
 
 from linlab import tasks
-from linlab.grading.release import is_untouched, student_notebook
+from linlab.core.files import set_aside
 from linlab.publishing import course
+from linlab.publishing.release import is_untouched, student_notebook
 
 
 def out_of_date(own: Path | None = None) -> dict[Path, str]:
@@ -31,8 +32,7 @@ def replace(path: Path, text: str) -> Path | None:
     """Write a notebook. If someone has worked in the old one, keep it, and return where."""
     kept = None
     if path.exists() and not is_untouched(path):
-        names = (path.with_name(f"{path.name}.kept-{i}") for i in range(1, 10_000))
-        kept = path.rename(next(name for name in names if not name.exists()))
+        kept = set_aside(path, same_type=False)  # Or the book would take it for a set.
     path.write_text(text, encoding="utf-8", newline="\n")
     return kept
 

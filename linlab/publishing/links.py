@@ -22,7 +22,8 @@ def repository_address(given: str) -> str:
 
 def markup(notebook: str, download: str, repository: str, branch: str) -> str:
     """``notebook`` is its place in what ``linlab start`` writes."""
-    services, install = [], ""
+    services = []
+    install = ""
     if repository:
         github = _GITHUB.fullmatch(repository)
         source = f"gh/{github[1]}" if github else f"git/{quote(repository, safe='')}"

@@ -5,7 +5,7 @@ from typing import Any
 from docutils import nodes
 from sphinx.transforms.post_transforms import SphinxPostTransform
 
-from linlab.medium import PRINT_MARK
+from linlab.core.medium import PRINT_MARK
 
 _ROWS_OF_A_SHORT_TABLE = 20
 

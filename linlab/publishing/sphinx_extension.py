@@ -12,13 +12,13 @@ from sphinx.application import Sphinx
 from sphinx.util.display import progress_message
 from sphinx.util.docutils import SphinxDirective
 
-from linlab.medium import FRAMES_URL, FRAMES_VARIABLE
+from linlab.core.medium import FRAMES_URL, FRAMES_VARIABLE
 from linlab.publishing import chapter_notebooks, course, execution, links, workspace
 from linlab.publishing.print_forms import PrintForms
 
 _FRAMES, _NOTEBOOKS = "_frames", "_notebooks"
 _REPOSITORY = "LINLAB_REPOSITORY"
-_NOT_ON_ANY_PAGE = {"grading", "tasks", "cli.py"}
+_NOT_ON_ANY_PAGE = {"grading", "runner", "classroom", "tasks", "cli.py"}
 
 
 class Library(SphinxDirective):
@@ -92,7 +92,8 @@ def _finish_page(
     name = Path(page).name
     if page.startswith("exercises/") or name in (path.stem for path in course.chapters()):
         folder = "exercises" if page.startswith("exercises/") else "chapters"
-        notebook, theme = f"{folder}/{name}.ipynb", app.config.html_theme_options
+        notebook = f"{folder}/{name}.ipynb"
+        theme = app.config.html_theme_options
         download = context["pathto"](f"{_NOTEBOOKS}/{notebook}", 1)
         link = links.markup(notebook, download, theme["repository_url"], theme["repository_branch"])
         body = body.replace("</h1>", "</h1>" + link, 1)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from linlab.arrays import Array
+from linlab.core.arrays import Array
 
 
 def normal_equations(X: Array, y: Array) -> Array:

@@ -6,17 +6,12 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from linlab import memory
-from linlab.arrays import EPS, Array
-from linlab.certificates import Certificate, warn_unless_converged
-from linlab.inputs import as_vector, non_negative
-from linlab.kernel_fits import (
-    SCALING_ADVICE,
-    KernelFit,
-    bordered,
-    kernel_data,
-    whole_gram,
-)
+from linlab.core.arrays import EPS, Array
+from linlab.core.certificates import Certificate, warn_unless_converged
+from linlab.core.inputs import as_vector, non_negative
 from linlab.kernels import Expansion, Kernel
+from linlab.kernels.fits import KernelFit
+from linlab.kernels.solving import SCALING_ADVICE, bordered, kernel_data, whole_gram
 
 
 def coefficients(K: Array, y: Array, lam: float) -> tuple[Array, float]:
@@ -35,7 +30,8 @@ def kernel_ridge(
     >>> ll.kernel_ridge([1, 2, 3], [1, 2, 2], 2, ll.kernels.Linear()).predict([6]).round(4)
     array([2.6667])
     """
-    y, lam = as_vector(y), non_negative(lam, "lam")
+    y = as_vector(y)
+    lam = non_negative(lam, "lam")
     kernel, X = kernel_data(kernel, X, y)
     K = whole_gram(kernel, X, "kernel_ridge", 3, "use fewer examples, or svr")
     try:
@@ -46,45 +42,31 @@ def kernel_ridge(
         else:
             alpha, b = np.linalg.solve(K + lam * np.eye(len(y)), y), 0.0
     except np.linalg.LinAlgError:
-        raise ValueError(
-            f"kernel {kernel} is not positive semi-definite on X"
-        ) from None
+        raise ValueError(f"kernel {kernel} is not positive semi-definite on X") from None
     certificate = _certify(K, y, alpha, b, lam, intercept)
     warn_unless_converged(certificate, "kernel_ridge", SCALING_ADVICE)
     return KernelFit(
-        f"Kernel ridge, lam = {lam:.4g}",
-        alpha,
-        Expansion(kernel, X, alpha),
-        b,
-        certificate,
+        f"Kernel ridge, lam = {lam:.4g}", alpha, Expansion(kernel, X, alpha), b, certificate
     )
 
 
-def _singular(
-    K: Array, y: Array, lam: float, intercept: bool
-) -> tuple[Array, float]:
+def _singular(K: Array, y: Array, lam: float, intercept: bool) -> tuple[Array, float]:
     """With lam lost in K's rounding, leave out the directions that K cannot see."""
     memory.require(6 * K.size, f"kernel_ridge with lam = {lam:g}", "raise lam")
     centring = np.eye(len(y)) - intercept / len(y)
     values, vectors = np.linalg.eigh(centring @ K @ centring)
     kept = values > len(y) * EPS * np.abs(K).max()
-    alpha = (
-        centring
-        @ vectors[:, kept]
-        @ (y @ centring @ vectors[:, kept] / (values[kept] + lam))
-    )
+    alpha = centring @ vectors[:, kept] @ (y @ centring @ vectors[:, kept] / (values[kept] + lam))
     return alpha, float(np.mean(y - K @ alpha)) if intercept else 0.0
 
 
 def _certify(
     K: Array, y: Array, alpha: Array, b: float, lam: float, intercept: bool
 ) -> Certificate:
-    e, size = y - K @ alpha - b, float(np.abs(y).max()) or 1.0
+    e = y - K @ alpha - b
+    size = float(np.abs(y).max()) or 1.0
     slopes = np.abs(K @ (e - lam * alpha)) / (np.abs(K).sum(axis=1).max() or 1.0)
     value = max(slopes.max(), abs(e.mean()) if intercept else 0.0) / size
     return Certificate(
-        float(e @ e + lam * alpha @ K @ alpha),
-        "relative gradient",
-        float(value),
-        1e-7,
+        float(e @ e + lam * alpha @ K @ alpha), "relative gradient", float(value), 1e-7
     )

@@ -2,11 +2,11 @@
 
 from numpy.typing import ArrayLike
 
-from linlab import threads
-from linlab.arrays import centre
-from linlab.certificates import GapCertificate, warn_unless_converged
-from linlab.fits import LinearFit
-from linlab.inputs import non_negative, positive, regression_data, whole_number
+from linlab.core import threads
+from linlab.core.arrays import centre
+from linlab.core.certificates import GapCertificate, warn_unless_converged
+from linlab.core.fits import LinearFit
+from linlab.core.inputs import non_negative, positive, regression_data, whole_number
 from linlab.optim import coordinate_descent, refined_qr
 from linlab.optim.columns import Columns
 from linlab.optim.lasso_bounds import evidence
@@ -29,7 +29,8 @@ def lasso(
     array([0.5, 0. ])
     """
     X, y = regression_data(X, y)
-    lam, tol = non_negative(lam, "lam"), positive(tol, "tol")
+    lam = non_negative(lam, "lam")
+    tol = positive(tol, "tol")
     max_iter = whole_number(max_iter, "max_iter", least=1)
     with threads.suited_to(X.size):
         columns, x_mean = Columns.of(X, intercept)
@@ -39,15 +40,7 @@ def lasso(
             w = refined_qr.solve(centre(X, intercept)[0], y_centred)[0]
             found = evidence(columns, y_centred, lam, w)
         else:
-            w, found = coordinate_descent.minimise(
-                columns, y_centred, lam, target, max_iter
-            )
-    certificate = GapCertificate(
-        found.primal, "duality gap", found.gap, target, found.dual
-    )
-    warn_unless_converged(
-        certificate, "lasso", "Raise max_iter or tol, or standardise X."
-    )
-    return LinearFit(
-        f"Lasso, lam = {lam:.4g}", w, float(y_mean - x_mean @ w), certificate
-    )
+            w, found = coordinate_descent.minimise(columns, y_centred, lam, target, max_iter)
+    certificate = GapCertificate(found.primal, "duality gap", found.gap, target, found.dual)
+    warn_unless_converged(certificate, "lasso", "Raise max_iter or tol, or standardise X.")
+    return LinearFit(f"Lasso, lam = {lam:.4g}", w, float(y_mean - x_mean @ w), certificate)

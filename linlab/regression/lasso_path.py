@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from linlab import threads
-from linlab.arrays import Array, centre, column_norms
-from linlab.certificates import Certificate, warn_unless_converged
-from linlab.fits import Result
-from linlab.inputs import non_negative, regression_data
+from linlab.core import threads
+from linlab.core.arrays import Array, centre, column_norms
+from linlab.core.certificates import Certificate, warn_unless_converged
+from linlab.core.fits import Result
+from linlab.core.inputs import non_negative, regression_data
 from linlab.optim import homotopy
 from linlab.optim.lasso_bounds import bounds
 from linlab.regression.stationarity import SCALING_ADVICE
@@ -35,26 +35,17 @@ class LassoPath(Result):
     def at(self, lam: float) -> Array:
         """The weights for any lam."""
         lam = non_negative(lam, "lam")
-        return np.array(
-            [np.interp(lam, self.lams[::-1], weight[::-1]) for weight in self.w.T]
-        )
+        return np.array([np.interp(lam, self.lams[::-1], weight[::-1]) for weight in self.w.T])
 
     @property
     def entry_order(self) -> list[int]:
         """The columns, counted from 0, in the order in which their weights first leave zero."""
         used = self.w != 0
-        return [
-            int(j)
-            for j in np.argsort(used.argmax(axis=0), kind="stable")
-            if used[:, j].any()
-        ]
+        return [int(j) for j in np.argsort(used.argmax(axis=0), kind="stable") if used[:, j].any()]
 
     def _summary(self) -> tuple[str, dict[str, Any]]:
         rows = {"lams": self.lams, "entry_order": np.array(self.entry_order)}
-        return f"Lasso path with {len(self.lams)} knots", {
-            **rows,
-            "certificate": self.certificate,
-        }
+        return f"Lasso path with {len(self.lams)} knots", {**rows, "certificate": self.certificate}
 
 
 def lasso_path(X: ArrayLike, y: ArrayLike, intercept: bool = True) -> LassoPath:
@@ -65,22 +56,19 @@ def lasso_path(X: ArrayLike, y: ArrayLike, intercept: bool = True) -> LassoPath:
     array([22.,  1.,  0.])
     """
     X, y = regression_data(X, y)
-    (X, x_mean), (y, y_mean) = centre(X, intercept), centre(y, intercept)
+    X, x_mean = centre(X, intercept)
+    y, y_mean = centre(y, intercept)
     with threads.suited_to(X.size):
         short_X, short_y = homotopy.shortened(X, y)
-        norms, (lams, w) = (
-            column_norms(short_X),
-            homotopy.knots(short_X, short_y, len(X)),
-        )
+        norms = column_norms(short_X)
+        lams, w = homotopy.knots(short_X, short_y, len(X))
         pairs = _knot_bounds(short_X, short_y, norms, lams, w)
         if len(short_X) < len(X) and len(lams) > 1:
             # One late knot is tried on the data as they came, which tests the shortening too.
             pairs += _knot_bounds(X, y, norms, lams[-2:-1], w[-2:-1])
     primal, dual = max(pairs, key=lambda pair: pair[0] - pair[1])
     gap = max(primal - dual, 0.0)
-    certificate = Certificate(
-        primal, "largest duality gap", gap, _TOLERANCE * float(y @ y)
-    )
+    certificate = Certificate(primal, "largest duality gap", gap, _TOLERANCE * float(y @ y))
     warn_unless_converged(certificate, "lasso_path", SCALING_ADVICE)
     return LassoPath(lams, w, y_mean - w @ x_mean, certificate)
 

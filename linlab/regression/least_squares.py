@@ -5,9 +5,9 @@ from typing import Any
 
 from numpy.typing import ArrayLike
 
-from linlab.certificates import warn_unless_converged
-from linlab.fits import LinearFit
-from linlab.inputs import regression_data
+from linlab.core.certificates import warn_unless_converged
+from linlab.core.fits import LinearFit
+from linlab.core.inputs import regression_data
 from linlab.optim import refined_qr
 from linlab.regression.stationarity import SCALING_ADVICE, certify
 
@@ -25,9 +25,7 @@ class LeastSquaresFit(LinearFit):
         return heading, rows
 
 
-def least_squares(
-    X: ArrayLike, y: ArrayLike, intercept: bool = True
-) -> LeastSquaresFit:
+def least_squares(X: ArrayLike, y: ArrayLike, intercept: bool = True) -> LeastSquaresFit:
     """Minimise ‖y − Xw − b‖². Where many w do so, return the shortest.
 
     With ``intercept=False``, b is 0 and X is used as given.

@@ -3,17 +3,15 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from linlab.arrays import Array, centre, column_norms
-from linlab.certificates import warn_unless_converged
-from linlab.fits import LinearFit
-from linlab.inputs import non_negative, regression_data
+from linlab.core.arrays import Array, centre, column_norms
+from linlab.core.certificates import warn_unless_converged
+from linlab.core.fits import LinearFit
+from linlab.core.inputs import non_negative, regression_data
 from linlab.optim import refined_qr
 from linlab.regression.stationarity import SCALING_ADVICE, certify
 
 
-def ridge(
-    X: ArrayLike, y: ArrayLike, lam: float, intercept: bool = True
-) -> LinearFit:
+def ridge(X: ArrayLike, y: ArrayLike, lam: float, intercept: bool = True) -> LinearFit:
     """Minimise ‖y − Xw − b‖² + lam‖w‖². The intercept b is not penalised.
 
     >>> ll.ridge([1, 2, 3], [1, 2, 2], lam=2).w
@@ -24,10 +22,8 @@ def ridge(
     if lam == 0:
         w, b, _ = refined_qr.solve(X, y, intercept)
     else:
-        (X_centred, x_mean), (y_centred, y_mean) = (
-            centre(X, intercept),
-            centre(y, intercept),
-        )
+        X_centred, x_mean = centre(X, intercept)
+        y_centred, y_mean = centre(y, intercept)
         w = _solve(X_centred, y_centred, lam)
         b = float(y_mean - x_mean @ w)
     certificate = certify(X, y, w, b, lam, intercept)

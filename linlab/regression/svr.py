@@ -5,24 +5,20 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from linlab import threads
-from linlab.arrays import Array
-from linlab.certificates import KKTCertificate, warn_unless_converged
-from linlab.inputs import as_vector, non_negative, positive, whole_number
-from linlab.kernel_fits import (
-    LINEAR,
-    SCALING_ADVICE,
-    KernelFit,
-    kernel_data,
-    maximise_dual,
-)
+from linlab.core import threads
+from linlab.core.arrays import Array
+from linlab.core.certificates import KKTCertificate, warn_unless_converged
+from linlab.core.inputs import as_vector, non_negative, positive, whole_number
 from linlab.kernels import Kernel
+from linlab.kernels.fits import KernelFit
 from linlab.kernels.rkhs import gram_times, sparse_expansion
+from linlab.kernels.solving import LINEAR, SCALING_ADVICE, kernel_data, maximise_dual
 
 
 def dual_problem(y: Array, C: float, epsilon: float) -> tuple[Array, Array, Array]:
     """SMO's p, low and high. Each example has two variables: α, then −α*."""
-    zeros, caps = np.zeros(len(y)), np.full(len(y), C)
+    zeros = np.zeros(len(y))
+    caps = np.full(len(y), C)
     p = np.append(y - epsilon, y + epsilon)
     return p, np.append(zeros, -caps), np.append(caps, zeros)
 
@@ -43,13 +39,14 @@ def svr(
     >>> ll.svr([0, 2], [0, 4], C=10, epsilon=1).predict([0, 2]).round(6)
     array([1., 3.])
     """
-    y, C, epsilon = as_vector(y), positive(C, "C"), non_negative(epsilon, "epsilon")
-    tol, max_iter = (
-        positive(tol, "tol"),
-        whole_number(max_iter, "max_iter", least=1),
-    )
+    y = as_vector(y)
+    C = positive(C, "C")
+    epsilon = non_negative(epsilon, "epsilon")
+    tol = positive(tol, "tol")
+    max_iter = whole_number(max_iter, "max_iter", least=1)
     kernel, X = kernel_data(kernel, X, y)
-    n, problem = len(y), dual_problem(y - y.mean(), C, epsilon)
+    n = len(y)
+    problem = dual_problem(y - y.mean(), C, epsilon)
     with threads.suited_to(X.size):
         beta = maximise_dual(kernel, X, *problem, tol, max_iter)
         alpha = beta[:n] + beta[n:]
@@ -59,28 +56,20 @@ def svr(
     b = (floor + ceiling) / 2
     certificate = _certify(y, values, alpha, b, C, epsilon, tol)
     warn_unless_converged(certificate, "svr", SCALING_ADVICE)
-    return KernelFit(
-        f"SVR, C = {C:.4g}, epsilon = {epsilon:.4g}", alpha, h, b, certificate
-    )
+    return KernelFit(f"SVR, C = {C:.4g}, epsilon = {epsilon:.4g}", alpha, h, b, certificate)
 
 
 def _intercept_range(
-    misses: Array, alpha: Array, C: float, epsilon: float
+    residual: Array, alpha: Array, C: float, epsilon: float
 ) -> tuple[float, float]:
     """The least and greatest b that the KKT conditions allow. They meet if any α is free."""
-    floor = (misses - np.where(alpha >= 0, epsilon, -epsilon))[alpha < C].max()
-    ceiling = (misses - np.where(alpha > 0, epsilon, -epsilon))[alpha > -C].min()
+    floor = (residual - np.where(alpha >= 0, epsilon, -epsilon))[alpha < C].max()
+    ceiling = (residual - np.where(alpha > 0, epsilon, -epsilon))[alpha > -C].min()
     return float(floor), float(ceiling)
 
 
 def _certify(
-    y: Array,
-    values: Array,
-    alpha: Array,
-    b: float,
-    C: float,
-    epsilon: float,
-    tol: float,
+    y: Array, values: Array, alpha: Array, b: float, C: float, epsilon: float, tol: float
 ) -> KKTCertificate:
     floor, ceiling = _intercept_range(y - values, alpha, C, epsilon)
     residuals = {
@@ -88,11 +77,6 @@ def _certify(
         "bounds": max(0, np.abs(alpha).max() - C),
         "tube": max(0, floor - b, b - ceiling),
     }
-    primal = (
-        alpha @ values / 2
-        + C * np.maximum(0, np.abs(y - values - b) - epsilon).sum()
-    )
-    dual = (
-        alpha @ (y - y.mean()) - epsilon * np.abs(alpha).sum() - alpha @ values / 2
-    )
+    primal = alpha @ values / 2 + C * np.maximum(0, np.abs(y - values - b) - epsilon).sum()
+    dual = alpha @ (y - y.mean()) - epsilon * np.abs(alpha).sum() - alpha @ values / 2
     return KKTCertificate.of(primal, dual, residuals, tol)

@@ -5,7 +5,7 @@ import html
 import re
 from dataclasses import dataclass
 
-from linlab.medium import PRINT_MARK, frames_folder
+from linlab.core.medium import PRINT_MARK, frames_folder
 from linlab.symbolic.notation import Notation, parse, quantities_in
 from linlab.symbolic.typeset import latex, sides
 

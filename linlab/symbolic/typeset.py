@@ -55,7 +55,8 @@ class _Printer:
             case ast.Name(name):
                 return self._name(name)
             case ast.List(rows):
-                body, rank = self._cells(node), self.piece(rows[0]).rank + 1
+                body = self._cells(node)
+                rank = self.piece(rows[0]).rank + 1
                 return Piece(rf"\begin{{pmatrix}} {_rows(body)} \end{{pmatrix}}", rank=rank)
             case ast.UnaryOp(ast.USub(), operand):
                 inner = self.piece(operand)
@@ -102,7 +103,8 @@ class _Printer:
         return Piece(quantity.tex or (rf"\mathbf{{{name}}}" if rank else name), rank=rank)
 
     def _entry(self, name: str, indices: list[str]) -> Piece:
-        tex, rank = self.notation[name].entry_tex or name, self._name(name).rank - len(indices)
+        tex = self.notation[name].entry_tex or name
+        rank = self._name(name).rank - len(indices)
         if "#" not in tex:
             return Piece(f"{tex}_{{{''.join(indices)}}}", rank=rank)
         for number, i in enumerate(indices, 1):
@@ -182,7 +184,8 @@ def _product(a: Piece, b: Piece, rank: int) -> Piece:
     if b.tex.startswith(r"\sum") and b.binding == Binding.OPEN_ENDED:
         right, binding = b.tex, Binding.OPEN_ENDED
     else:
-        right, binding = b.within(Binding.POWER), Binding.PRODUCT
+        right = b.within(Binding.POWER)
+        binding = Binding.PRODUCT
     mixed_number = left[-1].isdigit() and right.startswith(r"\frac")
     starts_with_number = mixed_number or right[0].isdigit() or right.startswith(r"\tfrac")
     joint = r" \cdot " if starts_with_number else " "

@@ -55,7 +55,8 @@ def course_files(course: Path) -> list[Path]:
 
 def sources(course: Path | None = None) -> list[Path]:
     """The files that a mark depends on."""
-    return [*sorted(_HERE.parent.rglob("*.py")), *(course_files(course) if course else [])]
+    own = [*_HERE.parent.rglob("*.py"), *_HERE.parent.glob("data/**/*.csv")]
+    return [*sorted(own), *(course_files(course) if course else [])]
 
 
 def _modules_in(folder: Path) -> dict[str, Path]:

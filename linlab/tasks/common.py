@@ -7,7 +7,7 @@ import numpy as np
 from numpy.random import Generator
 
 import linlab as ll
-from linlab.arrays import Array
+from linlab.core.arrays import Array
 from linlab.data import Dataset
 from linlab.grading.answer import Answer
 from linlab.grading.model import Rule, Wrong
@@ -27,7 +27,7 @@ NO_SOLVERS = Rule(
         "sklearn.*",
         "statsmodels.*",
         *(f"linlab.{part}.*" for part in ("optim", "regression", "classification")),
-        "linlab.selection.k_fold",
+        "linlab.selection.validation.k_fold",
     ),
 )
 

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.random import Generator
 
 import linlab as ll
-from linlab.arrays import Array
+from linlab.core.arrays import Array
 from linlab.grading.answer import Answer
 from linlab.grading.compare import Mistake, compare, finite_array, formula, pair, show, show_case
 from linlab.grading.model import ExerciseSet, Rule, Wrong

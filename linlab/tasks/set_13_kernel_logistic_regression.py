@@ -6,8 +6,8 @@ import numpy as np
 from numpy.random import Generator
 
 import linlab as ll
-from linlab.arrays import Array
 from linlab.classification.kernel_logistic import sigmoid
+from linlab.core.arrays import Array
 from linlab.grading.answer import Answer
 from linlab.grading.compare import (
     Mistake,

@@ -6,7 +6,7 @@ import zipfile
 
 import pytest
 
-from linlab.grading.classroom import uploads
+from linlab.classroom import uploads
 from tests.classroom.handing_in import SET, SQUARED, folder, grade, notebook, outcomes, rows, zipped
 from tests.conftest import ROOT
 

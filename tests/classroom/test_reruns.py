@@ -11,7 +11,8 @@ import time
 import psutil
 import pytest
 
-from linlab.grading.classroom import judges
+from linlab.classroom import judges
+from linlab.grading.answer import SANDBOX_ADVICE
 from tests.classroom.handing_in import COURSE, SQUARED, folder, grade, notebook, outcomes, rows
 
 
@@ -114,3 +115,20 @@ def test_a_stored_run_of_format_1_gives_its_seed(tmp_path):
     record = b'{"format": 1, "seed": 77, "timeout": 10, "linlab": "0.1.0"}'
     folder(tmp_path, {"in/ann.pdf": b"", "out/run.json": record})
     assert "Seed 77." in grade(tmp_path / "in", tmp_path / "out").stdout
+
+
+def test_what_a_student_writes_is_never_taken_for_a_status(tmp_path):
+    words = f"ModuleNotFoundError: No module named 'helper'. {SANDBOX_ADVICE}"
+    files = {
+        "ann/a.ipynb": notebook(f"def length(v):\n    raise ValueError({words!r})"),
+        "ann/helper.py": b"",
+        "ann/earlier upload.pdf": b"",
+        "bob/a.ipynb": notebook("def length(v):\n    import helper"),
+        "bob/helper.py": b"",
+        "cat/a.ipynb": notebook("def length(v):\n    import absent"),
+        "dan/a.ipynb": notebook("def length(v):\n    open('absent.csv')"),
+    }
+    said = grade(folder(tmp_path / "in", files), tmp_path / "out").stdout
+    assert outcomes(tmp_path / "out") == {"ann": 2, "bob": "needs_review", "cat": 2, "dan": 2}
+    assert "cat: length needed a package" in said and "dan: length needed another file" in said
+    assert "ann" not in said.replace(str(tmp_path), "") and "more than once" not in said

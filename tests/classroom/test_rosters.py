@@ -138,6 +138,15 @@ def test_a_plain_list_is_matched_exactly(run, out, roster):
     assert "Not on the roster:\n  R. Roe\n" in result.stdout and not (out / "upload.csv").exists()
 
 
+def test_another_code_page_is_pointed_out_and_can_be_named(run, out):
+    files, roster = {"Łukasz Dvořák.ipynb": RIGHT}, "Łukasz Dvořák\n".encode("cp1250")
+    assert "--encoding" in run(files, roster).stdout
+    assert "--encoding" not in run(files, roster, "--encoding", "cp1250").stdout
+    assert outcomes(out) == {"Łukasz Dvořák": 5}
+    refused = run(files, roster, "--encoding", "polish")
+    assert refused.exit_code == 2 and "no encoding called 'polish'" in refused.stderr
+
+
 def test_a_workbook(run, out, tmp_path_factory):
     workbook, path = openpyxl.Workbook(), tmp_path_factory.mktemp("saved") / "class.xlsx"
     for row in [["Autumn"], [], ["Id", "Name"], [1, "Zoë Doe"], [2, "Li Na"], [3, "Rich Roe"]]:

@@ -1,0 +1,62 @@
+"""One mark for each student and set, and the table of them all."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+
+from linlab.classroom.matching import Student
+from linlab.grading.model import ExerciseSet
+from linlab.grading.verdicts import printable
+from linlab.tables import delimited
+
+GRADED, NEEDS_REVIEW, MISSING = "graded", "needs_review", "missing"
+_COLUMNS = ("student", "set", "score", "max_score", "status", "note")
+
+
+@dataclass(frozen=True)
+class Mark:
+    """Only a graded mark has ``scores``, and the ``key`` under which its feedback is stored.
+
+    ``earlier`` counts the student's uploads that a later one replaced.
+    """
+
+    student: Student
+    set: str
+    status: str
+    notes: tuple[str, ...] = ()
+    scores: tuple[int, ...] = ()
+    key: str = ""
+    earlier: int = 0
+
+    @property
+    def note(self) -> str:
+        return "; ".join(self.notes)
+
+
+def set_for_the_class(handed_in: Iterable[str]) -> list[str]:
+    """The sets that the class was given. One that a few sent by mistake is not among them."""
+    counts = Counter(filter(None, handed_in))
+    return sorted(name for name, count in counts.items() if 2 * count > max(counts.values()))
+
+
+def as_csv(marks: Sequence[Mark], sets: Mapping[str, ExerciseSet]) -> bytes:
+    used = sorted({mark.set for mark in marks} - {""})
+    tasks = list(dict.fromkeys(task for name in used for task in sets[name].tasks))
+    rows: list[Sequence[object]] = [
+        [*_COLUMNS, *(f"task {task}" if task in _COLUMNS else task for task in tasks)]
+    ]
+    for mark in marks:
+        scores = dict(zip(sets[mark.set].tasks, mark.scores, strict=True)) if mark.scores else {}
+        total = sum(mark.scores) if mark.status == GRADED else ""
+        most = sets[mark.set].points if mark.set else ""
+        head = [mark.student.name, mark.set, total, most, mark.status, mark.note]
+        rows.append([*head, *(scores.get(task, "") for task in tasks)])
+    return "".join(",".join(map(_cell, row)) + "\r\n" for row in rows).encode()
+
+
+def _cell(value: object) -> str:
+    """A spreadsheet would run text that begins like a formula, and may split at a semicolon."""
+    text = printable(str(value)).replace("\n", " ")
+    text = re.sub(r"^(?=\s*[=+\-@])|(?<=;)(?=\s*[=+\-@])", "'", text)
+    return delimited.written(text, ",", quoted=";" in text)

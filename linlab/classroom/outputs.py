@@ -1,0 +1,104 @@
+"""Write a graded class out: the table, the file to upload, the feedback and the report."""
+
+import itertools
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+
+from linlab.classroom import gradebook, pages
+from linlab.classroom.judges import Terms
+from linlab.classroom.marks import GRADED, MISSING, NEEDS_REVIEW, Mark, as_csv
+from linlab.classroom.results import Results
+from linlab.classroom.roster import Roster
+from linlab.classroom.statistics import SetStatistics, doubts
+from linlab.grading.model import ExerciseSet
+from linlab.grading.verdicts import Report
+
+
+@dataclass
+class GradedClass:
+    """``given`` names the sets that the class was to hand in."""
+
+    marks: list[Mark]
+    sets: Mapping[str, ExerciseSet]
+    given: list[str]
+    roster: Roster | None
+    terms: Terms
+    reused: int
+    faults: int
+    notices: list[str] = field(default_factory=list)
+    upload_problem: str = ""
+    worth_a_look: list[tuple[Mark, str]] = field(default_factory=list)
+
+    @property
+    def graded(self) -> list[Mark]:
+        return [mark for mark in self.marks if mark.status == GRADED]
+
+    @property
+    def to_review(self) -> list[Mark]:
+        return [mark for mark in self.marks if mark.status == NEEDS_REVIEW]
+
+    @property
+    def missing(self) -> list[Mark]:
+        return [mark for mark in self.marks if mark.status == MISSING]
+
+    @property
+    def unmatched(self) -> list[str]:
+        unlisted = (mark.student.name for mark in self.marks if not mark.student.entry)
+        return list(dict.fromkeys(unlisted)) if self.roster else []
+
+
+def write(graded: GradedClass, results: Results, column: str | None) -> None:
+    results.publish("grades.csv", as_csv(graded.marks, graded.sets))
+    if graded.roster:
+        graded.notices += _about_the_roster(graded, graded.roster)
+        if graded.roster.platform:
+            _write_upload(graded, graded.roster, results, column)
+    paths = pages.feedback_paths(m.student.name for m in graded.marks if m.student.sender)
+    statistics: dict[str, SetStatistics] = {}
+    for student, group in itertools.groupby(graded.marks, lambda mark: mark.student):
+        work = [(mark, results.stored(mark.key) if mark.key else None) for mark in group]
+        for mark, report in work:
+            if isinstance(report, Report):
+                statistics.setdefault(mark.set, SetStatistics(graded.sets[mark.set])).add(report)
+                unasked = [] if mark.set in graded.given else ["few others handed in this set"]
+                graded.worth_a_look += [(mark, doubt) for doubt in doubts(report) + unasked]
+        if student.sender:
+            page = pages.render("feedback.html", student=student, work=work)
+            results.publish(paths[student.name], page)
+    report_page = pages.render(
+        "report.html",
+        graded=graded,
+        statistics=[statistics[name] for name in sorted(statistics)],
+        to_review=[(mark, mark.note) for mark in graded.to_review],
+        paths=paths,
+    )
+    results.publish("report.html", report_page)
+    results.remove_outdated(["upload.csv", "feedback/*.html"])
+    graded.notices += [f"A file that you had edited is now {name}." for name in results.kept]
+
+
+def _about_the_roster(graded: GradedClass, roster: Roster) -> Iterator[str]:
+    if roster.sheet.encoding.guessed and graded.unmatched:
+        yield (
+            f"The roster was read as {roster.sheet.encoding.name}. If its accents look wrong, name "
+            "its encoding, as in --encoding cp1250, or save it as UTF-8."
+        )
+    if not roster.platform:
+        yield "The roster is a plain list, so there is no file to upload."
+        matched = {mark.student.entry for mark in graded.marks}
+        if titles := [e.name for e in roster.entries if not e.expected and e not in matched]:
+            yield f"Read as titles or headings, and not as students: {'; '.join(titles)}."
+
+
+def _write_upload(
+    graded: GradedClass, roster: Roster, results: Results, column: str | None
+) -> None:
+    try:
+        content, notices = gradebook.filled_in(
+            roster, graded.marks, graded.sets, graded.given, column
+        )
+    except gradebook.NoColumnError as error:
+        graded.upload_problem = f"There is no upload.csv: {error}."
+    else:
+        results.publish("upload.csv", content)
+        graded.notices += [f"upload.csv is for {roster.platform}.", *notices]

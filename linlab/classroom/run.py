@@ -1,0 +1,160 @@
+"""The steps of grading a class, in order."""
+
+import contextlib
+import hashlib
+import importlib.metadata
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import linlab
+from linlab.classroom import matching, outputs, senders, uploads
+from linlab.classroom.handins import HandIn, hand_ins
+from linlab.classroom.judges import Job, Outcome, Terms, Ungraded, judged
+from linlab.classroom.marks import GRADED, MISSING, NEEDS_REVIEW, Mark, set_for_the_class
+from linlab.classroom.matching import Student
+from linlab.classroom.outputs import GradedClass
+from linlab.classroom.results import Results
+from linlab.classroom.roster import read_roster
+from linlab.grading.model import ExerciseSet
+from linlab.runner.notebooks import UnreadableError
+from linlab.runner.sandbox import Sandbox
+
+Progress = Callable[[int, int], None]  # Told how many notebooks are done, and out of how many.
+
+
+@dataclass(frozen=True)
+class Course:
+    """``sources`` are the files that marks depend on; ``private`` is hidden from notebooks."""
+
+    sets: Mapping[str, ExerciseSet]
+    load: Callable[[str], ExerciseSet]
+    sources: Sequence[Path]
+    private: Sequence[Path]
+
+
+@dataclass(frozen=True)
+class Options:
+    only: str | None = None
+    roster: Path | None = None
+    column: str | None = None
+    seed: int | None = None
+    jobs: int = 1
+    timeout: float = 10
+    encoding: str | None = None
+
+
+def grade_class(
+    source: Path,
+    out: Path,
+    course: Course,
+    options: Options,
+    warn: Callable[[str], None],
+    progress: Progress,
+) -> GradedClass:
+    if out.resolve() == source.resolve():
+        raise ValueError("--out must not be the folder of submissions itself")
+    if options.only:
+        course.load(options.only)
+    roster = read_roster(options.roster, options.encoding) if options.roster else None
+    apart = [out, *([options.roster] if options.roster else [])]
+    with uploads.opened(source, apart) as files:
+        sent = senders.by_sender(files, source, matching.listed_in(roster))
+        sandbox = Sandbox.hiding([*course.private, source, *apart])
+        for weakness in sandbox.weaknesses:
+            warn(f"isolation is weaker on this computer. {weakness}")
+        results = Results(out)
+        seed = results.settle_seed(options.seed, timeout=options.timeout, linlab=linlab.__version__)
+        terms = Terms(course.load, sandbox, seed, options.timeout)
+        work = {sender: hand_ins(sent[sender], course.sets, options.only) for sender in sent}
+        marking = _Marking(results, terms, course.sources)
+        everything = [item for items in work.values() for item in items]
+        reused = marking.run(everything, options.jobs, progress)
+    given = [options.only] if options.only else set_for_the_class(i.set for i in everything)
+    marks = [
+        mark
+        for student in matching.students(sent, roster)
+        for mark in marking.marks(
+            student, work[student.sender] if student.sender else [], given, bool(roster)
+        )
+    ]
+    graded = GradedClass(marks, course.sets, given, roster, terms, reused, len(marking.faults))
+    outputs.write(graded, results, options.column)
+    return graded
+
+
+class _Marking:
+    """Outcomes are stored under a key made of all that they depend on, and are found once."""
+
+    def __init__(self, results: Results, terms: Terms, sources: Sequence[Path]) -> None:
+        self._results = results
+        self._terms = terms
+        self.faults: dict[str, Ungraded] = {}
+        # A notebook may have failed for want of a package that has since been installed.
+        versions = sorted({f"{d.name} {d.version}" for d in importlib.metadata.distributions()})
+        self._basis = hashlib.sha256(repr((terms.seed, float(terms.timeout), versions)).encode())
+        for path in sources:
+            self._basis.update(path.read_bytes())
+
+    def run(self, work: Sequence[HandIn], at_once: int, progress: Progress) -> int:
+        """Mark whatever has no stored outcome, and return how many notebooks had one."""
+        keys = [(self._key(item), item) for item in work if not item.problem]
+        new = [(key, item) for key, item in keys if not self._results.stored(key)]
+        waiting = dict(new)
+        progress(0, len(waiting))
+        with contextlib.closing(judged(self._jobs(waiting), self._terms, at_once)) as outcomes:
+            for done, (key, outcome) in enumerate(outcomes, 1):
+                if isinstance(outcome, Ungraded) and outcome.is_fault:
+                    self.faults[key] = outcome
+                else:
+                    self._results.store(key, outcome)
+                progress(done, len(waiting))
+        return len(keys) - len(new)
+
+    def marks(
+        self, student: Student, work: Sequence[HandIn], given: Sequence[str], has_roster: bool
+    ) -> Iterator[Mark]:
+        unlisted = ["not on the roster"] if has_roster and not student.entry else []
+        handed_in = set()
+        for item in work:
+            name = item.set or (given[0] if len(given) == 1 else "")
+            handed_in.add(name)
+            outcome = self._outcome(item)
+            notes = (*item.notes, *unlisted)
+            if isinstance(outcome, Ungraded):
+                yield Mark(
+                    student, name, NEEDS_REVIEW, (outcome.cause, *notes), earlier=item.earlier
+                )
+            else:
+                scores = tuple(verdict.score for verdict in outcome.verdicts)
+                yield Mark(student, name, GRADED, notes, scores, self._key(item), item.earlier)
+        # A file that could not be read may be any of the sets.
+        if student.entry and student.entry.expected and "" not in handed_in:
+            for name in given or ([] if work else [""]):
+                if name not in handed_in:
+                    yield Mark(student, name, MISSING, ("nothing was handed in for this set",))
+
+    def _outcome(self, item: HandIn) -> Outcome:
+        if item.problem:
+            return Ungraded(item.problem)
+        key = self._key(item)
+        outcome = self.faults.get(key) or self._results.stored(key) or Ungraded("its mark was lost")
+        verdicts = () if isinstance(outcome, Ungraded) else outcome.verdicts
+        for module in item.modules:
+            if any(module in verdict.absent_modules for verdict in verdicts):
+                return Ungraded(
+                    f"its answers need {module}.py, and a notebook is marked on its own"
+                )
+        return outcome
+
+    def _jobs(self, waiting: Mapping[str, HandIn]) -> Iterator[Job]:
+        for key, item in waiting.items():
+            try:
+                yield Job(key, item.set, item.notebook())
+            except UnreadableError as error:
+                self.faults[key] = Ungraded(str(error), is_fault=True)
+
+    def _key(self, item: HandIn) -> str:
+        key = self._basis.copy()
+        key.update(f"{item.set} {item.digest}".encode())
+        return key.hexdigest()[:32]

@@ -1,0 +1,94 @@
+"""What the linear solvers return: immutable models that describe themselves."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from linlab.core.arrays import Array
+from linlab.core.certificates import Certificate
+from linlab.core.inputs import new_examples
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Result:
+    """An immutable record, arrays included, that prints as a short table."""
+
+    def __post_init__(self) -> None:
+        self.__setstate__(vars(self))
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        for name, value in list(state.items()):
+            if isinstance(value, np.ndarray):
+                value = value.copy()
+                value.flags.writeable = False
+            object.__setattr__(self, name, value)
+
+    def _summary(self) -> tuple[str, dict[str, Any]]:
+        """The heading, and the rows below it."""
+        raise NotImplementedError
+
+    def __repr__(self) -> str:
+        heading, rows = self._summary()
+        width = max(map(len, rows))
+        return "\n".join([heading, *(f"  {k:<{width}}  {_short(v)}" for k, v in rows.items())])
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class LinearModel(Result):
+    """The function f(x) = w·x + b, which is also w·x − t."""
+
+    method: str
+    w: Array
+    b: float
+    certificate: Certificate
+
+    @property
+    def t(self) -> float:
+        return 0.0 - self.b  # Plain negation would print a zero as -0.0.
+
+    def _values(self, X: ArrayLike) -> Array:
+        return new_examples(X, len(self.w)) @ self.w + self.b
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class LinearFit(LinearModel):
+    """A fitted regression, with weights ``w``, intercept ``b`` and a ``certificate``."""
+
+    def predict(self, X: ArrayLike) -> Array:
+        """The value w·x + b for each row x of X."""
+        return self._values(X)
+
+    def _summary(self) -> tuple[str, dict[str, Any]]:
+        return self.method, {"w": self.w, "b": self.b, "certificate": self.certificate}
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class LinearClassifier(LinearModel):
+    """A fitted classifier, with weights ``w``, threshold ``t`` and a ``certificate``.
+
+    ``classes`` holds the two labels, the negative one first.
+    """
+
+    classes: Array
+
+    def decision(self, X: ArrayLike) -> Array:
+        """The score w·x − t for each row x of X."""
+        return self._values(X)
+
+    def predict(self, X: ArrayLike) -> Array:
+        """The larger label where the score is positive, and the smaller one elsewhere."""
+        return self.classes[(self.decision(X) > 0).astype(int)]
+
+    def _summary(self) -> tuple[str, dict[str, Any]]:
+        negative, positive = self.classes.tolist()
+        heading = f"{self.method}: {positive!r} where w·x > t, otherwise {negative!r}"
+        return heading, {"w": self.w, "t": self.t, "certificate": self.certificate}
+
+
+def _short(value: Any) -> str:
+    if isinstance(value, np.ndarray):
+        entries = [_short(entry) for entry in value[:10].tolist()]
+        return "[" + ", ".join(entries) + (f", … {len(value)} in all]" if len(value) > 10 else "]")
+    return f"{value + 0.0:.4g}" if isinstance(value, float) else str(value)

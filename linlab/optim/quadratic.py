@@ -1,0 +1,51 @@
+"""Small, dense, convex quadratic programs."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from linlab.core.arrays import Array
+from linlab.core.certificates import Certificate, warn_unless_converged
+from linlab.core.fits import Result
+from linlab.core.inputs import as_matrix, as_vector, require_same_length
+from linlab.optim import interior_point
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class QPSolution(Result):
+    """The minimiser ``z``, the constraints' ``multipliers``, and a ``certificate``."""
+
+    z: Array
+    multipliers: Array
+    certificate: Certificate
+
+    def _summary(self) -> tuple[str, dict[str, Any]]:
+        return "Quadratic program", vars(self)
+
+
+def solve_qp(P: ArrayLike, q: ArrayLike, G: ArrayLike, h: ArrayLike) -> QPSolution:
+    """Minimise ½zᵀPz + q·z subject to Gz ≤ h, by an interior-point method.
+
+    >>> ll.solve_qp([[2]], [0], [[-1]], [-3]).z.round(6)
+    array([3.])
+    """
+    P = as_matrix(P, "P")
+    q = as_vector(q, "q")
+    G = as_matrix(G, "G")
+    h = as_vector(h, "h")
+    require_same_length(G=G, h=h)
+    if P.shape != (len(q), len(q)) or G.shape[1] != len(q):
+        raise ValueError(f"q has {len(q)} entries, which does not fit P {P.shape} and G {G.shape}")
+    P = (P + P.T) / 2
+    if np.linalg.eigvalsh(P)[0] < -1e-10 * np.abs(P).max():
+        raise ValueError("P has a negative eigenvalue, so the problem is not convex")
+    qp = interior_point.Program(P, q, G, h)
+    z, multipliers = interior_point.minimise(qp, np.zeros(len(q)))
+    error = interior_point.kkt_error(qp, z, multipliers, floor=1e-6)
+    certificate = Certificate(float(z @ P @ z / 2 + q @ z), "KKT residual", error, 1e-7)
+    warn_unless_converged(
+        certificate, "solve_qp", "It may be infeasible, unbounded or badly scaled."
+    )
+    return QPSolution(z, multipliers, certificate)

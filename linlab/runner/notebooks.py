@@ -1,0 +1,124 @@
+"""Read a notebook as people save it, and find which set it answers."""
+
+import hashlib
+import json
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from linlab.core.text import decode
+from linlab.grading.model import ExerciseSet
+
+NOTEBOOK_FORMAT = 1
+MAX_BYTES = 200 * 2**20
+_MAX_CODE = 2**20
+_MAX_CELLS = 2000
+
+
+class UnreadableError(ValueError):
+    """A file cannot be graded. That is never the same as a mark of zero."""
+
+
+@dataclass(frozen=True)
+class Notebook:
+    cells: Mapping[int, str]  # Each code cell's source, by its place among all cells, from 1.
+    set_name: str | None
+    untouched: bool = False  # Its cells are as they were released.
+
+
+def read(path: Path) -> Notebook:
+    try:
+        require_small(path.name, path.stat().st_size)
+        return parse(path.name, path.read_bytes())
+    except OSError as error:
+        raise UnreadableError(f"cannot read {path}: {error.strerror}") from None
+
+
+def require_small(name: str, size: int) -> None:
+    if size > MAX_BYTES:
+        raise UnreadableError(f"{name} is over {MAX_BYTES >> 20} MB; clear its outputs")
+
+
+def parse(name: str, raw: bytes) -> Notebook:
+    content = _load(name, raw)
+    try:
+        sheets = content.get("worksheets") or [content]  # Format 3 had worksheets.
+        every = [cell for sheet in sheets for cell in sheet["cells"]]
+        texts = ["".join(c.get("source", c.get("input", ""))).replace("\r\n", "\n") for c in every]
+        cells = {i + 1: text for i, text in enumerate(texts) if every[i]["cell_type"] == "code"}
+    except (AttributeError, KeyError, TypeError):
+        raise UnreadableError(f"{name} is JSON, but not a Jupyter notebook") from None
+    if len(cells) > _MAX_CELLS or sum(map(len, cells.values())) > _MAX_CODE:
+        raise UnreadableError(f"{name} has over {_MAX_CELLS} cells or {_MAX_CODE >> 20} MB of code")
+    match content:
+        case {"metadata": {"linlab": {"format": int(version)}}} if version > NOTEBOOK_FORMAT:
+            raise UnreadableError(f"{name} comes from a newer linlab; upgrade to check it")
+        case {"metadata": {"linlab": {"set": str(set_name)} as own}}:
+            return Notebook(cells, set_name, own.get("released") == digest(texts))
+    return Notebook(cells, None)
+
+
+def digest(sources: Iterable[str]) -> str:
+    """Empty cells do not count: Jupyter adds one when the last cell is run."""
+    text = "\0".join(filter(None, sources))
+    return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:16]
+
+
+def evidence(notebook: Notebook, exercises: ExerciseSet) -> tuple[int, bool]:
+    """How many of the set's tasks the notebook defines, and whether it names the set."""
+    code = "\n".join(notebook.cells.values())
+    declared = {*re.findall(r"""Grader\(\s*["']([\w-]+)["']""", code), notebook.set_name}
+    return sum(defines(code, task) for task in exercises.tasks), exercises.name in declared
+
+
+def candidates(notebook: Notebook, sets: Mapping[str, ExerciseSet]) -> list[str]:
+    """The sets whose tasks the notebook defines most of; its own word settles a tie."""
+    found = {name: evidence(notebook, exercises) for name, exercises in sets.items()}
+    return [name for name in sets if any(found[name]) and found[name] == max(found.values())]
+
+
+def recognise(notebook: Notebook, sets: Mapping[str, ExerciseSet]) -> ExerciseSet:
+    best = candidates(notebook, sets)
+    if len(best) != 1:
+        raise UnreadableError(
+            "cannot tell which set this notebook answers; pass --set with one of "
+            + ", ".join(best or sets)
+        )
+    return sets[best[0]]
+
+
+def defines(source: str, name: str) -> bool:
+    """Whether the source seems to define the name. It need not be valid Python."""
+    # A definition begins its line, and the patterns would crawl on a very long one.
+    source = "\n".join(line[:300] for line in source.split("\n") if name in line)
+    if not source:
+        return False
+    name = re.escape(name)
+    definition = rf"[ \t]*(def|class)\s+{name}\b"
+    assignment = rf"([\w, ]*,\s*)?{name}\b[\w, ]*(\[.*\])?\s*(:.*)?=(?!=)"
+    imported = rf"(from|import)\s.*\b{name}\s*$"
+    return bool(re.search(f"^({definition}|{assignment}|{imported})", source, re.MULTILINE))
+
+
+def _load(name: str, raw: bytes) -> Any:
+    text, _ = decode(raw)
+    if name.endswith(".md"):
+        import jupytext
+
+        return jupytext.reads(text, "myst")
+    try:
+        return json.loads(text)
+    except (ValueError, RecursionError):
+        raise UnreadableError(f"{name} {_what_it_is(text.lstrip())}") from None
+
+
+def _what_it_is(text: str) -> str:
+    if not text:
+        return "is empty"
+    if text.startswith("{"):
+        return "is cut short or damaged: its JSON is not valid. Save the notebook again"
+    kinds = {"%PDF": "a PDF", "PK": "a zip archive", "<": "a web page"}
+    kind = next((kind for start, kind in kinds.items() if text.startswith(start)), "plain text")
+    return f"is {kind}, not a Jupyter notebook. Save the notebook itself, as an .ipynb file"

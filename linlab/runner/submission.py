@@ -1,0 +1,115 @@
+"""A saved notebook, run in a child process so that it can neither hang nor sway the judge."""
+
+import contextlib
+from collections.abc import Iterable
+from pathlib import Path
+
+from linlab.grading.answer import Stop
+from linlab.grading.judge import Judge
+from linlab.grading.model import ExerciseSet
+from linlab.grading.respond import Message
+from linlab.grading.verdicts import Report
+from linlab.runner import cells
+from linlab.runner.cells import Fault, Statement
+from linlab.runner.child import Child
+from linlab.runner.launchers import Launcher
+from linlab.runner.notebooks import Notebook, UnreadableError, defines
+from linlab.runner.sandbox import Sandbox
+
+_IMPORT_TIMEOUT = 60.0  # A first import may have to compile a whole library, or build a font list.
+# A whole notebook may use this many time limits, and be stopped and run again this many times.
+_MOST_TIMEOUTS = _MOST_RESTARTS = 30
+
+
+def grade(
+    notebook: Notebook, exercises: ExerciseSet, seed: int, timeout: float, launcher: Launcher
+) -> Report:
+    """Mark a notebook. Each task, and each top-level statement, gets ``timeout`` seconds."""
+    with contextlib.closing(Submission(notebook, timeout, launcher)) as submission:
+        return Judge(exercises, submission, seed).report()
+
+
+def grade_alone(
+    notebook: Notebook, exercises: ExerciseSet, seed: int, timeout: float, private: Iterable[Path]
+) -> Report:
+    """``grade`` for one notebook, in a sandbox of its own that hides the ``private`` paths."""
+    with contextlib.closing(Launcher(Sandbox.hiding(private))) as launcher:
+        return grade(notebook, exercises, seed, timeout, launcher)
+
+
+class Submission:
+    """After a crash or a time-out, the notebook runs again without the statement at fault."""
+
+    def __init__(self, notebook: Notebook, timeout: float, launcher: Launcher) -> None:
+        self._timeout = timeout
+        self._launcher = launcher
+        self._spent = 0.0
+        self._starts = 0
+        parsed = list(cells.statements(notebook.cells))
+        self._statements = [item for item in parsed if isinstance(item, Statement)]
+        self._faults = [item for item in parsed if isinstance(item, Fault)]
+        self._child: Child | None = None
+
+    def begin_task(self) -> None:
+        self._running().allow(self._timeout)
+
+    def ask(self, request: Message) -> Message:
+        try:
+            return self._timed(self._running(), request)
+        except Stop:
+            self.close()
+            raise
+
+    def fault_in(self, name: str) -> Stop | None:
+        faults = [fault for fault in self._faults if defines(fault.text, name)]
+        if not faults:
+            return None
+        last = max(faults, key=lambda fault: fault.cell)
+        # A name may be undefined only because an earlier cell failed to define it.
+        earlier = [
+            f
+            for f in self._faults
+            if last.cause.undefined and defines(f.text, last.cause.undefined)
+        ]
+        return (earlier[0] if earlier else last).cause
+
+    def close(self) -> None:
+        if self._child:
+            self._child.close()
+            self._child = None
+
+    def _running(self) -> Child:
+        while self._child is None:
+            self._starts += 1
+            if self._starts > _MOST_RESTARTS:
+                raise UnreadableError(f"the notebook hung or crashed {_MOST_RESTARTS} times")
+            self._child = Child(self._launcher)
+            self._replay(self._child)
+        return self._child
+
+    def _timed(self, child: Child, request: Message) -> Message:
+        budget = _MOST_TIMEOUTS * max(self._timeout, _IMPORT_TIMEOUT / 10)
+        if self._spent > budget:
+            raise UnreadableError(f"the notebook ran for more than {budget:g} seconds in all")
+        before = child.spent
+        try:
+            return child.ask(request)
+        finally:
+            self._spent += child.spent - before
+
+    def _replay(self, child: Child) -> None:
+        for statement in self._statements:
+            imports = statement.text.startswith(("import ", "from "))
+            child.allow(max(self._timeout, _IMPORT_TIMEOUT) if imports else self._timeout)
+            try:
+                error = self._timed(child, statement.request).get("error")
+            except Stop as stop:
+                self._note(statement, Stop(stop.status, f"Cell {statement.cell} stopped. {stop}"))
+                self._statements.remove(statement)
+                self.close()
+                return
+            if isinstance(error, dict):
+                self._note(statement, Stop.raised_by(f"Cell {statement.cell}", error))
+
+    def _note(self, statement: Statement, cause: Stop) -> None:
+        self._faults.append(Fault(statement.cell, statement.text, cause))

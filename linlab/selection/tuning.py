@@ -1,0 +1,103 @@
+"""Choose a model's settings by cross-validation, with nothing leaking between the folds."""
+
+import itertools
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from linlab.core.arrays import Array
+from linlab.core.fits import Result
+from linlab.core.inputs import as_examples, as_matrix
+from linlab.selection.features import standardise
+from linlab.selection.validation import Predictor, cross_validate, mean_squared_error
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Standardised(Result):
+    """A ``model`` of standardised features, which takes new examples in their own units."""
+
+    model: Any
+    training: Array
+
+    def predict(self, X: Any) -> Array:
+        return self.model.predict(standardise(X, like=self.training))
+
+    def _summary(self) -> tuple[str, dict[str, Any]]:
+        heading, rows = self.model._summary()
+        return f"{heading}, on standardised features", rows
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Tuning(Result):
+    """The ``best`` settings, their cross-validated ``error``, and their ``fit`` to all the data.
+
+    ``errors`` has an axis for each setting, in the order of the grid.
+    """
+
+    best: dict[str, Any]
+    error: float
+    errors: Array
+    fit: Any
+
+    def predict(self, X: Any) -> Array:
+        return self.fit.predict(X)
+
+    def _summary(self) -> tuple[str, dict[str, Any]]:
+        return f"The best of {self.errors.size} settings", {**self.best, "error": self.error}
+
+
+def duplicate_groups(X: Any) -> Array:
+    """A number for each example, the same for examples that are equal.
+
+    >>> ll.duplicate_groups(["GATT", "ACA", "GATT"])
+    array([0, 1, 0])
+    """
+    seen: dict[Any, int] = {}
+    keys = (repr(x) if isinstance(x, tuple | list) else x for x in _plain(as_examples(X)))
+    return np.array([seen.setdefault(key, len(seen)) for key in keys])
+
+
+def tune(
+    learn: Callable[..., Predictor],
+    X: Any,
+    y: Any,
+    grid: Mapping[str, Sequence[Any]],
+    error: Callable[[Array, Array], float] = mean_squared_error,
+    scale: bool = False,
+    k: int = 5,
+    seed: int = 0,
+    groups: Any = None,
+) -> Tuning:
+    """Try ``learn(X, y, **settings)`` for every combination in the grid, and keep the best.
+
+    Examples with one value of ``groups`` stay in one fold; by default, copies of an example do.
+    With ``scale=True``, each fit standardises the features by its own training rows alone. The
+    first of several equally good settings wins.
+
+    >>> ll.tune(ll.ridge, range(9), range(9), {"lam": [0.1, 10]}, k=3).best
+    {'lam': 0.1}
+    """
+    trials = [dict(zip(grid, values, strict=True)) for values in itertools.product(*grid.values())]
+    if not trials:
+        raise ValueError("grid has a setting with no values to try")
+    learners: list[Any] = [partial(learn, **settings) for settings in trials]
+    if scale:
+        learners = [partial(_standardised, learner) for learner in learners]
+    groups = duplicate_groups(X) if groups is None else groups
+    errors = np.array(
+        [cross_validate(each, X, y, k, seed, error, groups).mean() for each in learners]
+    )
+    best = int(np.argmin(errors))
+    shape = [len(values) for values in grid.values()]
+    return Tuning(trials[best], float(errors[best]), errors.reshape(shape), learners[best](X, y))
+
+
+def _standardised(learn: Callable[[Array, Any], Predictor], X: Any, y: Any) -> Standardised:
+    return Standardised(learn(standardise(X), y), as_matrix(X))
+
+
+def _plain(examples: Array) -> list[Any]:
+    return (examples if examples.dtype == object else examples + 0.0).tolist()  # −0.0 becomes 0.0.

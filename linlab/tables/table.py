@@ -1,0 +1,98 @@
+"""A user's own table, as a data frame."""
+
+import os
+import warnings
+from collections.abc import Collection, Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from linlab.core.inputs import whole_number
+from linlab.tables import delimited, doubts
+from linlab.tables.columns import convert
+from linlab.tables.files import read_sheet
+from linlab.tables.layout import find_table, summary_error
+from linlab.tables.numerals import MARKS
+from linlab.tables.rows import filled_rows
+from linlab.tables.separators import choose_separator
+
+if TYPE_CHECKING:
+    import pandas
+
+
+def read_table(
+    path: str | os.PathLike[str],
+    *,
+    separator: str | None = None,
+    decimal: str | None = None,
+    header: bool | None = None,
+    footer: bool = True,
+    skip: Iterable[int] = (),
+    missing: Collection[str | int] = (),
+    text: Collection[str] = (),
+    encoding: str | None = None,
+    sheet: str | None = None,
+) -> "pandas.DataFrame":
+    """Read a CSV, TSV, space-separated or .xlsx table into a pandas data frame.
+
+    Most files need only their path. Where one can be read in two ways, a ``ValueError`` names the
+    line, and the argument that settles it. Titles and footnotes are left out, and kept by line
+    number in the result's ``attrs["notes"]``. Dates, and numbers with a unit or a % sign, are text.
+
+    :param separator: One character. ``" "`` stands for any run of spaces and tabs.
+    :param decimal: ``"."`` or ``","``. The other of the two may then group thousands.
+    :param header: ``True`` if the first line that is not skipped names the columns. ``False`` if
+        none does, and they are then called "column 1", "column 2" and so on.
+    :param footer: ``False`` to take every line down to the last as an example.
+    :param skip: A list of lines to leave out, counting from 1.
+    :param missing: What else means no value, besides an empty cell, NA, NaN, ? and the like.
+    :param text: Columns to keep exactly as they are written.
+    :param encoding: For text that is not Unicode, such as ``"cp1250"``. Without it, such text is
+        taken to be cp1252, with a warning.
+    :param sheet: Which sheet to read, in a workbook that has several.
+    """
+    import pandas
+
+    _check_arguments(path, separator, decimal, header, skip)
+    path = Path(path).expanduser()
+    lines = {whole_number(n, "a line in skip", 1) for n in skip}
+    gaps = frozenset(map(str, _listed(missing)))
+    source = read_sheet(path, encoding=encoding, sheet=sheet)
+    try:
+        if separator is None or source.from_workbook:
+            separator = choose_separator(source, lines, decimal)
+        rows = list(filled_rows(source, separator, lines))
+        if not rows:
+            raise ValueError("it has no filled cells")
+        layout = find_table(rows, header, footer, separator == delimited.SPACES, gaps)
+        commas = separator == "," and not source.from_workbook
+        columns = convert(layout, decimal, commas, gaps, _listed(text))
+        table = pandas.DataFrame(columns)
+        if footer and doubts.ends_in_sums(table.select_dtypes("number").to_numpy(float)):
+            raise summary_error(layout.body[-1:])
+    except ValueError as error:
+        raise ValueError(f"cannot read {path.name}: {error}") from None
+    for doubt in doubts.about(layout, columns, source.encoding, _listed(text)):
+        warnings.warn(f"in {path.name}, {doubt}", stacklevel=2)
+    if layout.notes:
+        table.attrs["notes"] = {row.line: row.text.strip(separator) for row in layout.notes}
+    return table
+
+
+def _check_arguments(path: Any, separator: Any, decimal: Any, header: Any, skip: Any) -> None:
+    if not isinstance(path, str | os.PathLike):
+        raise ValueError(f"path must be the name of a file, not {type(path).__name__}")
+    if separator is not None and (
+        not isinstance(separator, str) or len(separator) != 1 or separator in '"\r\n'
+    ):
+        raise ValueError(f"separator must be one character, such as ';' or ' ', not {separator!r}")
+    if decimal not in (None, *MARKS):
+        raise ValueError(f"decimal must be '.' or ',', not {decimal!r}")
+    # pandas counts lines here, so its header=0 would mean the opposite of False.
+    if header is not None and not isinstance(header, bool):
+        raise ValueError(f"header must be True or False, not {header!r}; use skip= to drop lines")
+    if not isinstance(skip, Iterable):
+        raise ValueError(f"skip must be a list of line numbers, such as [1, 2], not {skip!r}")
+
+
+def _listed(values: Any) -> list[Any]:
+    return [values] if isinstance(values, str | int | float) else list(values)

@@ -1,0 +1,208 @@
+"""The routes that only large data take, judged by definitions and by other libraries."""
+
+import math
+import tracemalloc
+from fractions import Fraction
+
+import numpy as np
+import pytest
+import sympy as sp
+from numpy.testing import assert_allclose, assert_array_equal
+from scipy.spatial.distance import cdist
+from sklearn import linear_model, svm
+from sklearn.feature_extraction.text import CountVectorizer
+from threadpoolctl import threadpool_info, threadpool_limits
+
+import linlab as ll
+from linlab import jit, memory
+from linlab.kernels import Gaussian, Linear, Polynomial, Spectrum, counts
+from linlab.kernels.rkhs import gram_times
+from linlab.optim import compensated, homotopy, row_cache
+
+pytestmark = pytest.mark.filterwarnings("error")
+
+
+@pytest.fixture
+def rng():
+    return np.random.default_rng(0)
+
+
+def gaussian(A, B, sigma):
+    return np.exp(-cdist(A, B, "sqeuclidean") / (2 * sigma**2))
+
+
+def noisy(rng, n, d):
+    X = rng.normal(size=(n, d))
+    return X, X[:, 0] + np.sin(2 * X[:, 1]) + 0.5 * rng.normal(size=n)
+
+
+@pytest.mark.parametrize("tol", [1e-3, 1e-8])
+@pytest.mark.parametrize(("d", "C"), [(2, 1), (2, 100), (20, 1), (150, 1)])
+def test_svc_meets_the_kkt_conditions(rng, d, C, tol):
+    X, target = noisy(rng, 900, d)
+    y, sigma = np.sign(target), math.sqrt(d / 2)
+    fit = ll.svc(X, y, C, Gaussian(sigma), tol)
+    margins = y * (gaussian(X, X, sigma) @ (fit.alpha * y) - fit.t)
+    assert_allclose(fit.functional_margins, margins, atol=1e-10)
+    assert margins[fit.alpha < C].min() > 1 - tol and margins[fit.alpha > 0].max() < 1 + tol
+    assert abs(fit.alpha @ y) < 1e-9 and 0 <= fit.alpha.min() <= fit.alpha.max() <= C
+
+
+@pytest.mark.parametrize("rows", [1, 7, 10**4])
+def test_svr_with_any_room_in_the_cache(rng, monkeypatch, rows):
+    X, y = noisy(rng, 500, 5)
+    monkeypatch.setattr(row_cache, "_CAPACITY", 8 * 500 * rows)
+    fit, peer = ll.svr(X, y, 3, 0.2, Gaussian(1)), svm.SVR(C=3, epsilon=0.2, gamma=0.5, tol=1e-7)
+    assert_allclose(fit.predict(X + 0.1), peer.fit(X, y).predict(X + 0.1), atol=1e-4)
+
+
+def test_svc_never_holds_the_whole_matrix(rng, monkeypatch):
+    X, target = noisy(rng, 4000, 3)
+    ll.svc(X[:600], target[:600] > 0, 1, Gaussian(1))  # So that the compiler is not measured.
+    monkeypatch.setattr(row_cache, "_CAPACITY", 2**20)
+    tracemalloc.start()
+    ll.svc(X, target > 0, 1, Gaussian(1), 1e-3)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 8 * 4000**2 / 4
+
+
+def test_blocks_work_without_the_compiler(rng, monkeypatch):
+    monkeypatch.setattr(jit, "enabled", False)
+    X, target = noisy(rng, 450, 2)
+    peer = svm.SVC(gamma=0.5, tol=1e-7).fit(X, target > 0)
+    fit = ll.svc(X, target > 0, 1, Gaussian(1))
+    assert_allclose(fit.decision(X), peer.decision_function(X), atol=1e-4)
+
+
+@pytest.mark.parametrize("sigma", [1e-160, 0.01, 0.3, 10])
+@pytest.mark.parametrize("offset", [0, 300, 1e8])
+def test_the_gaussian_at_any_width(rng, sigma, offset):
+    X = rng.normal(size=(300, 3)).round(1) + offset * rng.integers(2, size=(300, 1))
+    with np.errstate(over="ignore"):
+        want = np.exp(-((cdist(X, X) / sigma) ** 2) / 2)
+    K = Gaussian(sigma)(X)
+    assert_array_equal(K, K.T)
+    assert_allclose(K, want, atol=1e-12, rtol=0)
+    assert_allclose(Gaussian(sigma)(X, X[:5]), want[:, :5], atol=1e-12, rtol=0)
+
+
+def test_a_point_too_far_to_measure_scores_zero():
+    h = ll.kernels.Expansion(Gaussian(1e-200), [0], [1])
+    assert_array_equal(h([0, 1e120]), [1, 0])
+
+
+@pytest.mark.parametrize("share", [0, 0.01, 0.5, 1])
+@pytest.mark.parametrize("kernel", [Linear(), Polynomial(2), Gaussian(2), 2 * Linear()], ids=repr)
+def test_products_by_tiles(rng, kernel, share):
+    X, z = rng.normal(size=(1100, 4)), rng.normal(size=1100) * (rng.random(1100) < share)
+    assert_allclose(gram_times(kernel, X, z), kernel(X) @ z, atol=1e-9)
+    assert_allclose(ll.kernels.Expansion(kernel, X, z)(X + 1), kernel(X + 1, X) @ z, atol=1e-9)
+
+
+@pytest.mark.parametrize("k", [2, 6, 9])
+def test_the_spectrum_matches_a_count_vectoriser(monkeypatch, k):
+    monkeypatch.setattr(counts, "_PAIRS_AT_ONCE", 1000)
+    X = ll.data.splice().X[::8]
+    table = CountVectorizer(analyzer="char", ngram_range=(k, k)).fit_transform(X)
+    want = (table @ table.T).toarray()
+    assert_array_equal(Spectrum(k)(X), want)
+    assert_array_equal(Spectrum(k)(X[:150], X[100:]), want[:150, 100:])
+
+
+def correlated(rng, n, d, shared, offset):
+    X = rng.normal(size=(n, d)) + shared * rng.normal(size=(n, 1)) + offset
+    return X, X[:, :30] @ rng.normal(size=30) + rng.normal(size=n)
+
+
+SHAPES = [(600, 150, 0, 0.5), (600, 150, 30, 1e4), (60, 400, 1, 0)]
+
+
+@pytest.mark.parametrize("lam", [0.1, 30])
+@pytest.mark.parametrize("shape", SHAPES)
+def test_the_lasso_by_working_sets(rng, shape, lam):
+    X, y = correlated(rng, *shape)
+    fit = ll.lasso(X, y, lam, tol=1e-12)
+    e, used = y - X @ fit.w - fit.b, fit.w != 0
+    correlation = 2 * (X - X.mean(axis=0)).T @ e
+    assert abs(e.mean()) < 1e-8 and np.abs(correlation).max() < lam + 1e-5
+    assert_allclose(correlation[used], lam * np.sign(fit.w[used]), atol=1e-5)
+    assert fit.certificate.objective == pytest.approx(e @ e + lam * np.abs(fit.w).sum())
+
+
+@pytest.mark.parametrize(
+    ("shape", "screened_in"), [*((shape, 400) for shape in SHAPES), (SHAPES[2], 1), (SHAPES[2], 70)]
+)
+def test_a_long_path(rng, monkeypatch, shape, screened_in):
+    monkeypatch.setattr(homotopy, "_SCREENED_IN", screened_in)
+    X, y = correlated(rng, *shape)
+    path = ll.lasso_path(X, y)
+    alphas, _, w = linear_model.lars_path(
+        X - X.mean(axis=0), y - y.mean(), method="lasso", max_iter=10**4
+    )
+    assert_allclose([path.at(2 * len(y) * a) for a in alphas[:-1:5]], w.T[:-1:5], atol=1e-7)
+
+
+def test_the_paths_certificate_sees_a_faulty_shortening(rng, monkeypatch):
+    monkeypatch.setattr(homotopy, "shortened", lambda X, y: (X[:50], y[:50]))
+    with pytest.warns(ll.ConvergenceWarning):
+        ll.lasso_path(*noisy(rng, 100, 5))
+
+
+@pytest.mark.parametrize("nearness", [0, 10**3, 10**6])
+def test_large_least_squares_keeps_every_digit(rng, nearness):
+    X = rng.integers(-9, 10, (20_000, 3)) + nearness * rng.integers(-9, 10, (20_000, 1))
+    y = X @ [1, -2, 3] + rng.integers(-(10**4), 10**4, 20_000)
+    A = np.column_stack([X, np.ones_like(y)]).astype(object)
+    want = sp.Matrix(A.T @ A).solve(sp.Matrix(A.T @ y.astype(object)))
+    fit = ll.least_squares(X, y)
+    assert_allclose([*fit.w, fit.b], np.array(want, float).ravel(), rtol=1e-15)
+
+
+def test_the_compensated_product_across_blocks(rng):
+    A, x = rng.normal(size=(2, 9000)), rng.normal(size=9000)
+    A, x = np.column_stack([A, A @ x]), np.append(x, -1)
+    want = [sum(Fraction(a) * Fraction(b) for a, b in zip(row, x, strict=True)) for row in A]
+    assert_allclose(compensated.product(A, x), np.array(want, float), rtol=1e-10)
+
+
+@pytest.mark.parametrize(
+    ("call", "need"),
+    [
+        (lambda X, y: ll.kernel_ridge(X, y, 1, Gaussian(1)), "kernel_ridge .* 24,000.0 GB"),
+        (lambda X, y: ll.kernel_logistic(X, y, 1, Linear()), "kernel_logistic .* GB"),
+        (lambda X, y: ll.kernel_perceptron(X, y, Linear()), "kernel_perceptron .* GB"),
+        (ll.smo_steps, "smo_steps .* 8,000.0 GB"),
+        (lambda X, y: Gaussian(1)(X), "Gram matrix of 1,000,000 by 1,000,000 .* GB"),
+    ],
+)
+def test_dense_methods_refuse_what_cannot_fit(call, need):
+    X = np.arange(10**6)
+    with pytest.raises(ValueError, match=need):
+        call(X, X % 2)
+
+
+def test_a_containers_limit_counts(monkeypatch, tmp_path):
+    unlimited, limited = tmp_path / "unlimited", tmp_path / "limited"
+    unlimited.write_text("max\n")
+    limited.write_text("200000000\n")
+    monkeypatch.setattr(memory, "_CONTAINER_LIMITS", (unlimited, limited))
+    memory.require(2e7, "this")
+    with pytest.raises(MemoryError, match=r"this needs about 0\.8 GB .* only 0\.2 GB"):
+        memory.require(1e8, "this")
+
+
+def test_a_fit_has_one_blas_thread_and_gives_the_others_back(rng):
+    def counts_now():
+        return [pool["num_threads"] for pool in threadpool_info() if pool["user_api"] == "blas"]
+
+    def kernel(A, B):
+        during.append(min(counts_now()))
+        raise KeyboardInterrupt
+
+    X, target = noisy(rng, 100, 20)
+    with threadpool_limits(2, "blas"):
+        before, during = counts_now(), []
+        with pytest.raises(KeyboardInterrupt):
+            ll.svc(X, target > 0, 1, kernel)
+        assert during == [1] and counts_now() == before
