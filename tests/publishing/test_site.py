@@ -2,10 +2,8 @@
 
 import functools
 import html
-import http.server
 import itertools
 import re
-import threading
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 from urllib.request import url2pathname
@@ -15,7 +13,7 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from linlab import tasks
-from linlab.publishing import chapter_notebooks, course, site
+from linlab.publishing import chapter_notebooks, course
 from tests.conftest import ROOT
 from tests.solutions import leaks
 
@@ -25,54 +23,6 @@ PAGES = [
     path.relative_to(ROOT).with_suffix(".html").as_posix()
     for path in sorted([*ROOT.glob("book/**/*.md"), *course.student_notebooks()])
 ]
-
-
-@pytest.fixture(scope="module")
-def built():
-    out = ROOT / "_build" / "html"
-    assert site.build(out)
-    return out
-
-
-@pytest.fixture(scope="module")
-def served(built):
-    """The site's address under a sub-path, as on GitHub Pages."""
-    handler = functools.partial(http.server.SimpleHTTPRequestHandler, directory=built.parent)
-    with http.server.ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        yield f"http://127.0.0.1:{server.server_port}/{built.name}/"
-        server.shutdown()
-
-
-@pytest.fixture
-def visit(browser, built, served):
-    """Open a page. A script error, a missing file or an outside request fails the test."""
-    problems, contexts = [], []
-
-    def refuse(route):
-        problems.append(f"outside request: {route.request.url}")
-        route.abort()
-
-    def open_page(name, base=None, **device):
-        contexts.append(browser.new_context(**device))
-        page = contexts[-1].new_page()
-        page.loaded = set()
-        page.route(re.compile(f"^(?!{re.escape(served)})https?:"), refuse)
-        page.on("request", lambda request: page.loaded.add(request.url))
-        page.on("response", lambda got: got.status < 400 or problems.append(f"absent: {got.url}"))
-        page.on("pageerror", lambda error: problems.append(str(error)))
-        page.on("requestfailed", lambda request: problems.append(f"failed: {request.url}"))
-        page.goto((base or f"{built.as_uri()}/") + name)
-        page.evaluate("window.MathJax?.startup?.promise")
-        return page
-
-    yield open_page
-    found = list(problems)
-    for context in contexts:
-        context.close()
-    assert found == []
-
-
 LOAD_PICTURES = """() => Promise.all([...document.querySelectorAll("article img")].map(
     image => { image.loading = "eager"; return image.decode(); }))"""
 MOVE_TO_EACH_END = """async slider => {
