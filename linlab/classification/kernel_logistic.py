@@ -46,7 +46,11 @@ class KernelLogisticFit(KernelClassifier):
     """A kernel classifier whose score is the logarithm of the odds."""
 
     def probability(self, X: Any) -> Array:
-        """The probability of the larger label, for each example."""
+        """The probability of the larger label, for each example.
+
+        :param X: New examples, of the same kind as in training.
+        :returns: A number from 0 to 1 for each example, which is ½ on the boundary.
+        """
         return sigmoid(self.decision(X))
 
 
@@ -61,7 +65,15 @@ def kernel_logistic(
 ) -> KernelLogisticFit:
     """Minimise Σ log-loss + (lam/2)‖h‖² over f = h + b. The intercept b is not penalised.
 
-    It has converged when the duality gap is at most ``tol`` times the objective.
+    :param X: The n examples, of the kind that the kernel takes: rows of numbers, strings or trees.
+    :param y: The n labels, with exactly two values of any kind. The larger is the positive class.
+    :param lam: The penalty's strength, above 0. A larger one gives less confident probabilities.
+    :param kernel: A kernel from ``ll.kernels``, or a function that gives the Gram matrix of two
+        arrays.
+    :param intercept: ``False`` fixes b at 0.
+    :param tol: The fit has converged if the duality gap is at most tol times the objective.
+    :param max_iter: The most Newton steps. A tiny lam is reached in stages, each with this many.
+    :returns: A ``KernelLogisticFit``, which gives a ``probability`` as well as a label.
 
     >>> ll.kernel_logistic([-1, 1], [0, 1], 1, ll.kernels.Linear()).probability([0]).round(6)
     array([0.5])

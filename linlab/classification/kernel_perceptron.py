@@ -20,6 +20,13 @@ def kernel_perceptron(
 ) -> KernelClassifier:
     """Make the perceptron's updates without forming w. ``alpha`` is y times the mistakes on each.
 
+    :param X: The n examples, of the kind that the kernel takes: rows of numbers, strings or trees.
+    :param y: The n labels, with exactly two values of any kind. The larger is the positive class.
+    :param kernel: A kernel from ``ll.kernels``, or a function that gives the Gram matrix of two
+        arrays.
+    :param max_epochs: The most passes over the data. If mistakes remain after them, it warns.
+    :returns: A ``KernelClassifier``, whose certificate counts the training mistakes that remain.
+
     >>> xor = [[1, 1], [-1, -1], [1, -1], [-1, 1]]
     >>> ll.kernel_perceptron(xor, [0, 0, 1, 1], ll.kernels.Polynomial(2)).predict(xor)
     array([0, 0, 1, 1])

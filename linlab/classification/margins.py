@@ -10,6 +10,12 @@ from linlab.core.inputs import as_labels, as_matrix, as_signs, as_vector, requir
 def functional_margins(X: ArrayLike, y: ArrayLike, w: ArrayLike, t: float) -> Array:
     """Each example's y(w·x − t), which is positive on the correct side.
 
+    :param X: The examples, as n rows of d features. A flat list is one feature.
+    :param y: The n labels: −1 and +1, or any two values, of which the larger counts as +1.
+    :param w: The d weights, a vector at right angles to the boundary.
+    :param t: The threshold: the boundary is where w·x = t.
+    :returns: The n margins. Doubling both w and t doubles them, though the boundary stays put.
+
     >>> ll.functional_margins(*ll.data.four_points(), w=[1, -1], t=1)
     array([1., 1., 1., 2.])
     """
@@ -27,6 +33,12 @@ def functional_margins(X: ArrayLike, y: ArrayLike, w: ArrayLike, t: float) -> Ar
 def geometric_margins(X: ArrayLike, y: ArrayLike, w: ArrayLike, t: float) -> Array:
     """Each example's distance from the boundary, negative on the wrong side.
 
+    :param X: The examples, as n rows of d features. A flat list is one feature.
+    :param y: The n labels: −1 and +1, or any two values, of which the larger counts as +1.
+    :param w: The d weights, not all zero.
+    :param t: The threshold: the boundary is where w·x = t.
+    :returns: The n functional margins divided by ‖w‖, which are in the units of X.
+
     >>> ll.geometric_margins([[3, 4]], [1], w=[3, 4], t=0)
     array([5.])
     """
@@ -39,6 +51,9 @@ def geometric_margins(X: ArrayLike, y: ArrayLike, w: ArrayLike, t: float) -> Arr
 def hinge_loss(margins: ArrayLike) -> Array:
     """How far each functional margin falls short of 1.
 
+    :param margins: The functional margin y·f(x) of each example.
+    :returns: max(0, 1 − margin) for each example.
+
     >>> ll.hinge_loss([-1, 0.5, 2])
     array([2. , 0.5, 0. ])
     """
@@ -47,6 +62,13 @@ def hinge_loss(margins: ArrayLike) -> Array:
 
 def slacks(X: ArrayLike, y: ArrayLike, w: ArrayLike, t: float) -> Array:
     """The least ξ ≥ 0 for each example that makes y(w·x − t) ≥ 1 − ξ true.
+
+    :param X: The examples, as n rows of d features. A flat list is one feature.
+    :param y: The n labels: −1 and +1, or any two values, of which the larger counts as +1.
+    :param w: The d weights, a vector at right angles to the boundary.
+    :param t: The threshold: the boundary is where w·x = t.
+    :returns: The n slacks: 0 on or outside the margin, 1 on the boundary, and more on its wrong
+        side.
 
     >>> ll.slacks(*ll.data.four_points(), w=[0.5, -0.5], t=0.5)
     array([0.5, 0.5, 0.5, 0. ])

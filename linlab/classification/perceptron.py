@@ -58,6 +58,13 @@ def updates(X: Array, y: Array, max_epochs: int) -> Iterator[Update]:
 def perceptron(X: ArrayLike, y: ArrayLike, max_epochs: int = 1000) -> PerceptronFit:
     """Find a separating hyperplane, or warn after ``max_epochs`` passes over the data.
 
+    :param X: The examples, as n rows of d features. A flat list is one feature. The updates follow
+        the order of the rows.
+    :param y: The n labels, with exactly two values of any kind. The larger is the positive class.
+    :param max_epochs: The most passes, at least 1. A narrow margin needs more of them.
+    :returns: A ``PerceptronFit``, with the last ``w`` and ``t``, and the ``history`` of the
+        updates.
+
     >>> ll.perceptron([-1, 2], [-1, 1]).predict([-3, 3])
     array([-1,  1])
     """

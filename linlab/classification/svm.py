@@ -28,8 +28,17 @@ def svc(
 ) -> SVMFit:
     """Minimise ½‖w‖² + CΣξ subject to y·f(x) ≥ 1 − ξ and ξ ≥ 0.
 
-    ``C=math.inf`` is the hard margin, and raises ``NotSeparableError`` if there is none. ``tol`` is
-    the largest KKT violation allowed. After ``max_iter`` steps of SMO it gives up, with a warning.
+    :param X: The n examples, of the kind that the kernel takes: rows of numbers, strings or trees.
+    :param y: The n labels, with exactly two values of any kind. The larger is the positive class.
+    :param C: The cost of a unit of slack, above 0. A larger C allows less slack, and narrows the
+        margin. ``math.inf`` is the hard margin, and raises ``NotSeparableError`` if there is none.
+    :param kernel: A kernel from ``ll.kernels``, or a function that gives the Gram matrix of two
+        arrays.
+    :param tol: The largest KKT violation allowed, in units of the functional margin.
+    :param max_iter: The most steps of SMO. After them it gives up, with a warning, unless the
+        margin is hard and the interior-point method can take over.
+    :returns: An ``SVMFit``, with the multipliers ``alpha``, the threshold ``t``, the ``margin``
+        and, for a linear kernel, the weights ``w``.
 
     >>> fit = ll.svc(*ll.data.four_points(), C=math.inf)
     >>> fit.w.round(6), fit.alpha.round(6)
@@ -93,6 +102,16 @@ def smo_steps(
     X: Any, y: Any, C: float = 1.0, kernel: Kernel = LINEAR, tol: float = 1e-6, max_iter: int = 1000
 ) -> list[SMOStep]:
     """Replay SMO from α = 0, a pair at a time, for at most ``max_iter`` steps.
+
+    :param X: The n examples, of the kind that the kernel takes: rows of numbers, strings or trees.
+    :param y: The n labels, with exactly two values of any kind. The larger is the positive class.
+    :param C: The cost of a unit of slack, and so the upper bound on each α.
+    :param kernel: A kernel from ``ll.kernels``, or a function that gives the Gram matrix of two
+        arrays.
+    :param tol: It stops once no KKT violation is larger than this.
+    :param max_iter: The most pairs to update. It then stops without a warning.
+    :returns: A list with the start and then each step. Each has the ``pair`` of indices that
+        changed (None at the start), and the ``fit`` after the change.
 
     >>> [step.pair for step in ll.smo_steps([0, 2], [-1, 1])]
     [None, (1, 0)]

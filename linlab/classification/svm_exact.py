@@ -28,6 +28,7 @@ class ExactSVM:
 
     @property
     def t(self) -> Fraction:
+        """The middle of ``t_range``."""
         return (self.t_range[0] + self.t_range[1]) / 2
 
     def __repr__(self) -> str:
@@ -43,6 +44,13 @@ class ExactSVM:
 
 def svc_exact(X: Any, y: Any, C: Any = 1, kernel: Kernel = LINEAR) -> ExactSVM:
     """Solve for up to nine examples, with a linear or polynomial kernel. 0.1 is read as 1/10.
+
+    :param X: The examples, a row each. Entries may be whole numbers, decimals or fractions.
+    :param y: The n labels, with exactly two values of any kind. The larger is the positive class.
+    :param C: The cost of a unit of slack, above 0. ``math.inf`` is the hard margin, and raises
+        ``NotSeparableError`` if there is none.
+    :param kernel: ``Linear`` or ``Polynomial``, whose values on fractions are fractions.
+    :returns: An ``ExactSVM``, with ``w``, ``t``, ``alpha`` and the ``objective`` as fractions.
 
     >>> print(ll.svc_exact(*ll.data.four_points(), C=0.1).t)
     9/20

@@ -68,7 +68,7 @@ class SVMFit(Result):
     """The classifier f(x) = h(x) − t, where h(x) = Σ αᵢyᵢK(xᵢ, x).
 
     ``alpha`` and ``functional_margins`` have an entry for each training example. ``margin`` is the
-    band's width, 2/‖w‖. The ``certificate`` has the duality ``gap`` and the KKT ``residuals``.
+    margin's width, 2/‖w‖. The ``certificate`` has the duality ``gap`` and the KKT ``residuals``.
     """
 
     C: float
@@ -90,6 +90,7 @@ class SVMFit(Result):
 
     @property
     def b(self) -> float:
+        """The intercept, which is −t."""
         return 0.0 - self.t
 
     @property
@@ -99,6 +100,7 @@ class SVMFit(Result):
 
     @property
     def slack(self) -> Array:
+        """Each training example's ξ: how far its functional margin falls short of 1."""
         return hinge_loss(self.functional_margins)
 
     @property
@@ -114,20 +116,31 @@ class SVMFit(Result):
 
     @property
     def primal_objective(self) -> float:
+        """½‖w‖² + CΣξ, or ½‖w‖² for a hard margin. The optimum is no higher."""
         return self.certificate.objective
 
     @property
     def dual_objective(self) -> float:
+        """Σα − ½‖w‖². The optimum is no lower."""
         return self.certificate.dual_objective
 
     def decision(self, X: Any) -> Array:
-        """The score f(x) of each example."""
+        """The score f(x) of each example.
+
+        :param X: New examples, of the same kind as in training.
+        :returns: A number for each example, positive on the side of the larger label. It is +1 or
+            −1 on the edges of the margin.
+        """
         if self._w is None:
             return self.h(X) - self.t
         return new_examples(X, len(self._w)) @ self._w - self.t
 
     def predict(self, X: Any) -> Array:
-        """The larger label where the score is positive, and the smaller one elsewhere."""
+        """The larger label where the score is positive, and the smaller one elsewhere.
+
+        :param X: New examples, of the same kind as in training.
+        :returns: One of the two ``classes`` for each example.
+        """
         return self.classes[(self.decision(X) > 0).astype(int)]
 
     def _summary(self) -> tuple[str, dict[str, Any]]:

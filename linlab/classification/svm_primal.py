@@ -33,6 +33,13 @@ def svc_primal(X: ArrayLike, y: ArrayLike, C: float = 1.0, tol: float = 1e-6) ->
 
     Every slack is an unknown of a dense system, so a finite C suits only small problems.
 
+    :param X: The examples, as n rows of d features. A flat list is one feature.
+    :param y: The n labels, with exactly two values of any kind. The larger is the positive class.
+    :param C: The cost of a unit of slack, above 0. ``math.inf`` is the hard margin, and raises
+        ``NotSeparableError`` if there is none.
+    :param tol: The largest KKT violation allowed, in units of the functional margin.
+    :returns: An ``SVMFit``. Its ``alpha`` holds the Lagrange multipliers of the margin constraints.
+
     >>> ll.svc_primal(*ll.data.four_points(), C=math.inf).w.round(6)
     array([ 1., -1.])
     """

@@ -46,6 +46,7 @@ class LinearModel(Result):
 
     @property
     def t(self) -> float:
+        """The threshold, which is −b."""
         return 0.0 - self.b  # Plain negation would print a zero as -0.0.
 
     def _values(self, X: ArrayLike) -> Array:
@@ -57,7 +58,11 @@ class LinearFit(LinearModel):
     """A fitted regression, with weights ``w``, intercept ``b`` and a ``certificate``."""
 
     def predict(self, X: ArrayLike) -> Array:
-        """The value w·x + b for each row x of X."""
+        """The value w·x + b for each row x of X.
+
+        :param X: New examples, a row each, with the same features as in training.
+        :returns: A prediction for each example, in the units of y.
+        """
         return self._values(X)
 
     def _summary(self) -> tuple[str, dict[str, Any]]:
@@ -74,11 +79,19 @@ class LinearClassifier(LinearModel):
     classes: Array
 
     def decision(self, X: ArrayLike) -> Array:
-        """The score w·x − t for each row x of X."""
+        """The score w·x − t for each row x of X.
+
+        :param X: New examples, a row each, with the same features as in training.
+        :returns: A number for each example, positive on the side of the larger label.
+        """
         return self._values(X)
 
     def predict(self, X: ArrayLike) -> Array:
-        """The larger label where the score is positive, and the smaller one elsewhere."""
+        """The larger label where the score is positive, and the smaller one elsewhere.
+
+        :param X: New examples, a row each, with the same features as in training.
+        :returns: One of the two ``classes`` for each example.
+        """
         return self.classes[(self.decision(X) > 0).astype(int)]
 
     def _summary(self) -> tuple[str, dict[str, Any]]:

@@ -1,8 +1,9 @@
 """linlab's solvers as scikit-learn estimators.
 
-Each takes the parameters of the function that it calls. Once fitted, it has that function's result
-as ``fit_`` and its ``certificate_``. A classifier of more than two classes is made of several fits,
-so it has only the lists ``fits_`` and ``certificates_``, which every estimator has.
+Each takes the parameters of the function that it calls, except ``max_iter``. Once fitted, it has
+that function's result as ``fit_`` and its ``certificate_``. A classifier of more than two classes
+is made of several fits, so it has only the lists ``fits_`` and ``certificates_``, which every
+estimator has.
 
 A kernel's own parameters are nested ones, as in ``kernel__sigma``. The parts of a sum or a product
 are ``kernel__left`` and ``kernel__right``, and ``a * K`` has ``kernel__factor`` and

@@ -26,6 +26,7 @@ class Adapter(BaseEstimator):
 
     @property
     def fit_(self) -> Any:
+        """The solver's own result. With more than two classes, use ``fits_``."""
         check_is_fitted(self)
         if len(self.fits_) > 1:
             raise AttributeError(f"there are {len(self.fits_)} fits: use fits_ and certificates_")
@@ -33,18 +34,30 @@ class Adapter(BaseEstimator):
 
     @property
     def certificate_(self) -> ll.Certificate:
+        """The evidence that ``fit_`` is optimal."""
         return self.fit_.certificate
 
     @property
     def certificates_(self) -> list[ll.Certificate]:
+        """The certificate of each of the ``fits_``."""
         check_is_fitted(self)
         return [fit.certificate for fit in self.fits_]
 
     def get_params(self, deep: bool = True) -> dict[str, Any]:
+        """The estimator's settings.
+
+        :param deep: ``True`` includes the kernel's own, under names such as ``kernel__sigma``.
+        :returns: A dict from each setting's name to its value.
+        """
         params = super().get_params(deep)
         return params | (nested(params.get("kernel")) if deep else {})
 
     def set_params(self, **params: Any) -> Self:
+        """Change some settings, for the next fit.
+
+        :param params: New values by name, such as ``C=10`` or ``kernel__sigma=2``.
+        :returns: This estimator, so that calls can be chained.
+        """
         # Kernels are immutable, so a new one is built in place of scikit-learn's nested update.
         inner = {name: params.pop(name) for name in list(params) if name.startswith("kernel__")}
         if inner:
@@ -104,19 +117,32 @@ class Adapter(BaseEstimator):
 
 class Regressor(RegressorMixin, Adapter):
     def fit(self, X: Any, y: Any) -> Self:
+        """Run the solver with the present settings, in place of any earlier fit.
+
+        :param X: The n examples: a table of n rows and d features, or whatever the kernel takes.
+        :param y: The n numbers to predict, one for each example.
+        :returns: This estimator, which now has ``fit_`` and ``certificate_``.
+        """
         self.fits_ = [self._solve(*self._training_data(X, y, as_vector))]
         return self
 
     def predict(self, X: Any) -> Array:
+        """The fitted function's value at each example.
+
+        :param X: New examples, with the same columns, or of the same kind, as in ``fit``.
+        :returns: A prediction for each example, in the units of y.
+        """
         X = self._new_examples(X)
         return self.fit_.predict(X)
 
     @property
     def coef_(self) -> Array:
+        """The d weights w, which only a linear model has."""
         return _weights(self.fit_)
 
     @property
     def intercept_(self) -> float:
+        """The intercept b."""
         return self.fit_.b
 
 
@@ -124,6 +150,12 @@ class Classifier(ClassifierMixin, Adapter):
     """With more than two classes, there is a fit for each class against the rest."""
 
     def fit(self, X: Any, y: Any) -> Self:
+        """Run the solver with the present settings, in place of any earlier fit.
+
+        :param X: The n examples: a table of n rows and d features, or whatever the kernel takes.
+        :param y: The n labels, of two or more classes.
+        :returns: This estimator, which now has ``classes_``, ``fits_`` and ``certificates_``.
+        """
         X, y = self._training_data(X, y, as_labels)
         check_classification_targets(y)
         self.classes_ = np.unique(y)
@@ -131,21 +163,34 @@ class Classifier(ClassifierMixin, Adapter):
         return self
 
     def decision_function(self, X: Any) -> Array:
+        """The scores by which ``predict`` chooses a class.
+
+        :param X: New examples, with the same columns, or of the same kind, as in ``fit``.
+        :returns: With two classes, a score for each example, positive for the larger label. With
+            more, a row for each example and a column for each of ``classes_``.
+        """
         X = self._new_examples(X)
         scores = np.column_stack([fit.decision(X) for fit in self.fits_])
         return self._class_scores(scores) if len(self.classes_) > 2 else scores[:, 0]
 
     def predict(self, X: Any) -> Array:
+        """The class that the scores favour.
+
+        :param X: New examples, with the same columns, or of the same kind, as in ``fit``.
+        :returns: One of ``classes_`` for each example.
+        """
         scores = self.decision_function(X)
         return self.classes_[scores.argmax(axis=1) if scores.ndim == 2 else (scores > 0) * 1]
 
     @property
     def coef_(self) -> Array:
+        """A row of d weights for each of the ``fits_``, which only a linear model has."""
         check_is_fitted(self)
         return np.array([_weights(fit) for fit in self.fits_])
 
     @property
     def intercept_(self) -> Array:
+        """The intercept b of each of the ``fits_``."""
         check_is_fitted(self)
         return np.array([fit.b for fit in self.fits_])
 

@@ -12,7 +12,10 @@ from linlab.kernels.solving import LINEAR
 
 
 class LeastSquares(Regressor):
-    """``ll.least_squares``. Its w is ``coef_``, and its b is ``intercept_``."""
+    """``ll.least_squares``. Its w is ``coef_``, and its b is ``intercept_``.
+
+    :param intercept: ``False`` fixes b at 0.
+    """
 
     _solver = ll.least_squares
 
@@ -21,7 +24,11 @@ class LeastSquares(Regressor):
 
 
 class Ridge(Regressor):
-    """``ll.ridge``. ``lam`` is the ``alpha`` of scikit-learn's own."""
+    """``ll.ridge``. ``lam`` is the ``alpha`` of scikit-learn's own.
+
+    :param lam: The penalty's strength, at least 0. A larger one shrinks the weights more.
+    :param intercept: ``False`` fixes b at 0.
+    """
 
     _solver = ll.ridge
 
@@ -31,7 +38,13 @@ class Ridge(Regressor):
 
 
 class Lasso(Regressor):
-    """``ll.lasso``. For n examples, ``lam`` is 2n times the ``alpha`` of scikit-learn's own."""
+    """``ll.lasso``. For n examples, ``lam`` is 2n times the ``alpha`` of scikit-learn's own.
+
+    :param lam: The penalty's strength, at least 0. A larger one tends to set more weights to zero.
+    :param intercept: ``False`` fixes b at 0.
+    :param tol: It stops once the duality gap is at most tol·‖y‖², with y centred if there is an
+        intercept.
+    """
 
     _solver = ll.lasso
 
@@ -42,7 +55,16 @@ class Lasso(Regressor):
 
 
 class SVR(Regressor):
-    """``ll.svr``. The kernel is linear unless you give another."""
+    """``ll.svr``. The kernel is linear unless you give another.
+
+    :param C: The cost of a unit of error beyond epsilon, above 0. A larger C fits the data more
+        closely.
+    :param epsilon: The tube's half-width, at least 0, in the units of y. Smaller errors cost
+        nothing.
+    :param kernel: A kernel from ``ll.kernels``. Its own parameters can be set too, as in
+        ``kernel__sigma``.
+    :param tol: The largest KKT violation allowed, in the units of y.
+    """
 
     _solver = ll.svr
 
@@ -56,7 +78,13 @@ class SVR(Regressor):
 
 
 class KernelRidge(Regressor):
-    """``ll.kernel_ridge``. Unlike scikit-learn's own, it fits an intercept by default."""
+    """``ll.kernel_ridge``. Unlike scikit-learn's own, it fits an intercept by default.
+
+    :param lam: The penalty's strength, at least 0. A larger one gives a flatter function.
+    :param kernel: A kernel from ``ll.kernels``. Its own parameters can be set too, as in
+        ``kernel__sigma``.
+    :param intercept: ``False`` fixes b at 0.
+    """
 
     _solver = ll.kernel_ridge
 
@@ -67,7 +95,10 @@ class KernelRidge(Regressor):
 
 
 class Perceptron(VotingClassifier):
-    """``ll.perceptron``. With more than two classes, a fit for each pair of them has one vote."""
+    """``ll.perceptron``. With more than two classes, a fit for each pair of them has one vote.
+
+    :param max_epochs: The most passes over the data. If mistakes remain after them, it warns.
+    """
 
     _solver = ll.perceptron
 
@@ -78,7 +109,11 @@ class Perceptron(VotingClassifier):
 class SVC(VotingClassifier):
     """``ll.svc``. With more than two classes, a fit for each pair of them has one vote.
 
-    The kernel is linear unless you give another.
+    :param C: The cost of a unit of slack, above 0. A larger C allows less slack, and narrows the
+        margin. ``math.inf`` is the hard margin.
+    :param kernel: A kernel from ``ll.kernels``, linear unless you give another. Its own parameters
+        can be set too, as in ``kernel__sigma``.
+    :param tol: The largest KKT violation allowed, in units of the functional margin.
 
     >>> model = ll.estimators.SVC(kernel=ll.kernels.Gaussian(1)).set_params(kernel__sigma=2)
     >>> model.fit([[0], [3], [6]], ["a", "b", "c"]).predict([[1], [7]]).tolist()
@@ -100,6 +135,12 @@ class KernelLogistic(Classifier):
 
     With more than two classes, it fits each against the rest, and scales the probabilities so that
     they add up to 1.
+
+    :param lam: The penalty's strength, above 0. A larger one gives less confident probabilities.
+    :param kernel: A kernel from ``ll.kernels``. Its own parameters can be set too, as in
+        ``kernel__sigma``.
+    :param intercept: ``False`` fixes b at 0.
+    :param tol: The fit has converged if the duality gap is at most tol times the objective.
     """
 
     _solver = ll.kernel_logistic
@@ -113,6 +154,12 @@ class KernelLogistic(Classifier):
         self.tol = tol
 
     def predict_proba(self, X: Any) -> Array:
+        """The probability of each class, for each example.
+
+        :param X: New examples, with the same columns, or of the same kind, as in ``fit``.
+        :returns: A row for each example, which adds up to 1, with a column for each of
+            ``classes_``.
+        """
         scores = self.decision_function(X)
         scores = scores if scores.ndim == 2 else np.column_stack([-scores, scores])
         logs = -np.logaddexp(0, -scores)  # Far from the data, every sigmoid may underflow.

@@ -23,7 +23,10 @@ class View:
         self._page = static_site.markup(drawing, folder) if folder else None
 
     def widget(self) -> Any:
-        """Real ipywidgets, which redraw the figure whenever a slider moves."""
+        """Real ipywidgets, which redraw the figure whenever a slider moves.
+
+        :returns: A box with the picture above its sliders.
+        """
         import ipywidgets
 
         picture = ipywidgets.HTML(self._inline(self.still))
@@ -73,7 +76,13 @@ def figure(
 ) -> Callable[[Callable[..., str | None]], Callable[..., View]]:
     """Make a figure of a function that draws on a matplotlib figure.
 
-    Its parameters are that figure, then any data that the caller passes, then the sliders.
+    That function's parameters are the figure, then any data that the caller passes, then the
+    sliders. It may return a line of text, which is shown under the picture.
+
+    :param alt: What the picture shows, for a reader who cannot see it.
+    :param size: The width and the height, in inches.
+    :param sliders: A ``Slider`` under the name of each parameter that the reader can change.
+    :returns: A decorator. The decorated function takes only the data, and returns a ``View``.
     """
 
     def decorate(draw: Callable[..., str | None]) -> Callable[..., View]:

@@ -21,7 +21,12 @@ _SHOWN_IN_FULL = 16
 
 @dataclass(frozen=True)
 class Mistake:
-    """A usual wrong answer. ``gives`` computes it from a case's arguments."""
+    """A usual wrong answer. ``gives`` computes it from a case's arguments.
+
+    :param name: A short, stable name, under which a class's statistics count it.
+    :param advice: What the student reads: what the answer looks like, and what to think about.
+    :param gives: Takes the same arguments as the expected function, and makes the mistake.
+    """
 
     name: str
     advice: str
@@ -38,8 +43,16 @@ def compare(
 ) -> None:
     """Raise ``Wrong`` for the first case on which the answer differs, so put the smallest first.
 
-    A mistake is named only if it accounts for the answer on every case; if none does, the
-    student reads ``otherwise``.
+    :param answer: The student's function, or one that calls it and picks out what is to be
+        compared.
+    :param cases: For each call, a dict of the arguments by name, in the order of the function's
+        own.
+    :param expected: Computes the right result from a case's arguments.
+    :param mistakes: Usual wrong answers. One is named only if it accounts for the answer on every
+        case.
+    :param tolerance: The error allowed in each entry, relative to the largest expected one.
+    :param otherwise: What the student reads if no mistake, and no general slip, explains the
+        answer.
     """
     results = [answer(**case) for case in cases]
     for case, got in zip(cases, results, strict=True):
@@ -60,7 +73,15 @@ def compare_shapes(
     shape: Callable[..., Any],
     mistakes: Sequence[Mistake] = (),
 ) -> None:
-    """Require an array of this shape for each case, or a tuple of arrays for a list of shapes."""
+    """Require an array of this shape for each case, or a tuple of arrays for a list of shapes.
+
+    :param answer: The student's function. A result of another shape raises ``Wrong``.
+    :param cases: For each call, a dict of the arguments by name, in the order of the function's
+        own.
+    :param shape: Computes the right shape from a case's arguments: ``()`` for a number.
+    :param mistakes: Usual wrong answers. One is named only if it accounts for the answer on every
+        case.
+    """
     results = [answer(**case) for case in cases]
     for case, got in zip(cases, results, strict=True):
         want = shape(**case)
@@ -73,7 +94,14 @@ def compare_shapes(
 
 
 def agrees(got: Any, want: Any, tolerance: float = 1e-7) -> bool:
-    """Equal in shape, and in value relative to the largest entry. A tuple is compared by parts."""
+    """Equal in shape, and in value relative to the largest entry. A tuple is compared by parts.
+
+    :param got: The student's value, as plain data, in which a tuple has become a list.
+    :param want: The right number or array, or a tuple of them.
+    :param tolerance: The error allowed, as a share of the largest size in ``want``, or of 0.001 if
+        that is more.
+    :returns: Whether they agree. A value that is not numbers, or has a NaN, never does.
+    """
     if isinstance(want, tuple):
         same_length = isinstance(got, list) and len(got) == len(want)
         return same_length and all(agrees(g, w, tolerance) for g, w in zip(got, want, strict=True))
@@ -85,7 +113,12 @@ def agrees(got: Any, want: Any, tolerance: float = 1e-7) -> bool:
 
 
 def as_numbers(value: Any) -> Array | None:
-    """The value as an array of floats, or None if it is anything else."""
+    """The value as an array of floats, or None if it is anything else.
+
+    :param value: A student's value. Numbers, arrays of numbers and evenly nested lists are
+        accepted.
+    :returns: An array of the same shape, which has no dimensions for a single number; or None.
+    """
     if isinstance(value, np.ndarray) and value.dtype.kind in "UO":
         return None
     if isinstance(value, np.ndarray | numbers.Real):
@@ -100,6 +133,13 @@ def as_numbers(value: Any) -> Array | None:
 
 
 def finite_array(value: Any, what: str, dimensions: int) -> Array:
+    """Raise ``Wrong`` unless the value is finite numbers, with this many dimensions.
+
+    :param value: A student's value. It may not be empty, nor have an entry of size 1e100 or more.
+    :param what: What the feedback calls it, at the start of a sentence.
+    :param dimensions: 0 for a number, 1 for a vector, or 2 for a table.
+    :returns: The value as an array of floats.
+    """
     array = as_numbers(value)
     if array is None or array.ndim != dimensions:
         kind = ["a number", "a one-dimensional array", "a table with one row an example"][
@@ -112,13 +152,25 @@ def finite_array(value: Any, what: str, dimensions: int) -> Array:
 
 
 def pair(value: Any, what: str) -> tuple[Any, Any]:
+    """Raise ``Wrong`` unless the value has exactly two items.
+
+    :param value: A student's result, which should be a list or an array.
+    :param what: How the feedback writes the pair, such as ``"(w, t)"``.
+    :returns: The two items, which have not been checked.
+    """
     if not (isinstance(value, list) or np.ndim(value)) or len(value) != 2:
         raise Wrong(f"Expected the pair {what}, but found {show(value)}.", "shape")
     return value[0], value[1]
 
 
 def entry(answer: Answer, key: str, **symbols: Any) -> Any:
-    """One entry of an answer that is a dict."""
+    """One entry of an answer that is a dict.
+
+    :param answer: The student's dict. Anything else raises ``Wrong``.
+    :param key: Which entry. One that is missing, or is still ``...``, raises ``Wrong``.
+    :param symbols: A number to put in place of each sympy symbol, by its name.
+    :returns: The entry, as plain data.
+    """
     value = answer.value(**symbols)
     if not isinstance(value, dict) or key not in value:
         raise Wrong(f'{answer.task.name} should be a dict with the key "{key}".', "shape")
@@ -128,7 +180,13 @@ def entry(answer: Answer, key: str, **symbols: Any) -> Any:
 
 
 def formula(answer: Answer, key: str) -> Callable[..., Any]:
-    """A sympy entry of a dict, as a function of its symbols: any equivalent form then agrees."""
+    """A sympy entry of a dict, as a function of its symbols: any equivalent form then agrees.
+
+    :param answer: The student's dict.
+    :param key: Which entry holds the formula.
+    :returns: A function to pass to ``compare``. It takes a number for each symbol, by name, and
+        raises ``Wrong`` if the formula has any other symbol.
+    """
 
     def evaluate(**symbols: Any) -> Any:
         value = entry(answer, key, **symbols)
@@ -145,7 +203,12 @@ def formula(answer: Answer, key: str) -> Callable[..., Any]:
 
 
 def show(value: Any, digits: int = 4) -> str:
-    """A value as a student would write it, or its shape if it is long."""
+    """A value as a student would write it, or its shape if it is long.
+
+    :param value: A student's value, or an expected one. More than 16 entries count as long.
+    :param digits: The significant digits of each float.
+    :returns: Text for the feedback.
+    """
     match value:
         case Opaque(description):
             return description
@@ -173,6 +236,11 @@ def show(value: Any, digits: int = 4) -> str:
 
 
 def show_case(case: Case) -> str:
+    """A case's arguments, as the feedback quotes them.
+
+    :param case: The arguments by name.
+    :returns: Text such as ``"x = [1, 2], lam = 0.5"``, with six significant digits.
+    """
     return ", ".join(f"{name} = {show(value, 6)}" for name, value in case.items())
 
 

@@ -12,7 +12,12 @@ Check = Callable[[Any, np.random.Generator], None]  # Takes an Answer, and raise
 
 
 class Wrong(Exception):
-    """An answer fails a check. ``mistake`` is a short, stable name for what it looks like."""
+    """An answer fails a check. ``mistake`` is a short, stable name for what it looks like.
+
+    :param message: What the student reads: what did not hold, on which input, and what to think
+        about.
+    :param mistake: The name under which a class's statistics count it, such as ``"sign"``.
+    """
 
     def __init__(self, message: str, mistake: str = "") -> None:
         super().__init__(message)
@@ -21,7 +26,12 @@ class Wrong(Exception):
 
 @dataclass(frozen=True)
 class Rule:
-    """Shortcuts that a task rules out. ``functions`` are patterns for ``module.function``."""
+    """Shortcuts that a task rules out. ``functions`` are patterns for ``module.function``.
+
+    :param text: The rule in a sentence, which the feedback quotes to a student who breaks it.
+    :param functions: Shell-style patterns, such as ``"numpy.*.polyfit"`` or ``"sklearn.*"``. An
+        answer that calls a function which matches one fails the check.
+    """
 
     text: str
     functions: tuple[str, ...]
@@ -35,6 +45,13 @@ class Rule:
 
 @dataclass(frozen=True)
 class Part:
+    """One check of a task, and what it earns.
+
+    :param label: What is checked, as the feedback lists it beside a tick or a cross.
+    :param points: What passing earns. A part earns all of its points or none.
+    :param check: Takes the ``Answer`` and a random generator, and raises ``Wrong`` to fail it.
+    """
+
     label: str
     points: int
     check: Check
@@ -44,7 +61,12 @@ class Part:
 class Task:
     """One name for the student to define.
 
-    Its parts are tried in order until one fails; ``independent`` parts are all tried.
+    :param name: The function or the variable that the notebook must define.
+    :param hints: What a student sees on asking for a hint, one at a time, in this order.
+    :param rule: The functions that an answer may not call, if there are any.
+    :param independent: ``True`` to try every part. Otherwise they are tried in order until one
+        fails.
+    :param parts: The checks, which are usually added later, by ``part``.
     """
 
     name: str
@@ -55,10 +77,16 @@ class Task:
 
     @property
     def points(self) -> int:
+        """The points of all its parts together."""
         return sum(part.points for part in self.parts)
 
     def part(self, points: int, label: str) -> Callable[[Check], Check]:
-        """Decorate a check, which earns these points unless it raises ``Wrong``."""
+        """Decorate a check, which earns these points unless it raises ``Wrong``.
+
+        :param points: What passing earns. A part earns all of its points or none.
+        :param label: What is checked, as the feedback lists it beside a tick or a cross.
+        :returns: A decorator, which adds the check as the task's next part and leaves it unchanged.
+        """
 
         def add(check: Check) -> Check:
             self.parts.append(Part(label, points, check))
@@ -69,16 +97,32 @@ class Task:
 
 @dataclass
 class ExerciseSet:
+    """The tasks of one notebook. Index it by a task's name.
+
+    :param name: The notebook's name without its ending, such as ``"05_duality"``.
+    :param tasks: The tasks by name, which are usually added later, by ``task``.
+    """
+
     name: str
     tasks: dict[str, Task] = field(default_factory=dict)
 
     @property
     def points(self) -> int:
+        """The points of all its tasks together."""
         return sum(task.points for task in self.tasks.values())
 
     def task(
         self, name: str, hints: Sequence[str], rule: Rule | None = None, independent: bool = False
     ) -> Task:
+        """Add a task, which has no parts yet.
+
+        :param name: The function or the variable that the notebook must define, once in a set.
+        :param hints: What a student sees on asking for a hint, one at a time, in this order.
+        :param rule: The functions that an answer may not call, if there are any.
+        :param independent: ``True`` to try every part. Otherwise they are tried in order until one
+            fails.
+        :returns: The new task, whose ``part`` decorates its checks.
+        """
         if name in self.tasks:
             raise ValueError(f"{self.name} already has a task called {name}")
         self.tasks[name] = Task(name, hints, rule, independent)

@@ -23,16 +23,31 @@ class Kernel:
     _matrices = 2.125  # How many arrays of its size a Gram matrix takes to compute.
 
     def __call__(self, A: Any, B: Any = None) -> Array:
-        """The Gram matrix of A against B, or against itself."""
+        """The Gram matrix of A against B, or against itself.
+
+        :param A: A list or an array of m examples, of the kind that this kernel takes.
+        :param B: n more examples. By default they are A again.
+        :returns: An m × n array, with K(A[i], B[j]) in row i and column j.
+        """
         A = self.examples(A, "A")
         return self.gram(A, A if B is None else self.examples(B, "B"))
 
     def examples(self, X: Any, name: str = "X") -> Array:
-        """X as an array with one example in each place along its first axis."""
+        """X as an array with one example in each place along its first axis.
+
+        :param X: A list, an array or a table. Examples of the wrong kind raise a ``ValueError``.
+        :param name: What an error message calls X.
+        :returns: An array of floats for numbers, and of objects for strings, trees and the like.
+        """
         return as_examples(X, name)
 
     def gram(self, A: Array, B: Array) -> Array:
-        """The Gram matrix of arrays that have been through ``examples``."""
+        """The Gram matrix of arrays that have been through ``examples``.
+
+        :param A: m examples, one for each row.
+        :param B: n examples, one for each column. Passing A itself lets a kernel use the symmetry.
+        :returns: An m × n array of finite numbers.
+        """
         memory.require(
             self._matrices * len(A) * len(B), f"a Gram matrix of {len(A):,} by {len(B):,} examples"
         )
@@ -47,7 +62,11 @@ class Kernel:
     def blocks(self, A: Array, B: Array, error: float = 0.0) -> Blocks:
         """``gram(A, B)`` a block at a time. A kernel may prepare the examples once for all.
 
-        It may also work in single precision, if a typical entry is then within this ``error``.
+        :param A: The rows' examples, which have been through ``examples``.
+        :param B: The columns' examples, likewise.
+        :param error: The kernel may work in single precision, if a typical entry is then within
+            this.
+        :returns: A function of rows and columns, as slices or index arrays, that gives their block.
         """
 
         def block(rows: Array | slice, columns: Array | slice) -> Array:
@@ -62,12 +81,19 @@ class Kernel:
         return False
 
     def diagonal(self, A: Array) -> Array:
-        """K(a, a) for each example."""
+        """K(a, a) for each example.
+
+        :param A: n examples that have been through ``examples``.
+        :returns: Their n squared lengths in feature space, found without the whole Gram matrix.
+        """
         blocks = (A[start : start + 16] for start in range(0, len(A), 16))
         return np.concatenate([self.gram(block, block).diagonal() for block in blocks])
 
     def normalised(self) -> "Kernel":
-        """K(x, y) / √(K(x, x) K(y, y)), which is 0 where either example has no features."""
+        """K(x, y) / √(K(x, x) K(y, y)), which is 0 where either example has no features.
+
+        :returns: A new kernel: the cosine of the angle between two examples in feature space.
+        """
         return Normalised(self)
 
     def __add__(self, other: Any) -> "Kernel":
@@ -147,6 +173,8 @@ def _bracketed(kernel: Kernel, loose: type | tuple[type, ...]) -> str:
 class RankOne(Kernel):
     """K(x, y) = f(x) f(y), for any function f from an example to a number.
 
+    :param function: The f, which takes one example. Its value is the kernel's only feature.
+
     >>> ll.kernels.RankOne(len)(["ab"], ["abc"])
     array([[6.]])
     """
@@ -163,6 +191,9 @@ class RankOne(Kernel):
 
 class Precomputed(Kernel):
     """A Gram matrix that you already have. Its examples are its row numbers.
+
+    :param matrix: A symmetric n × n array, over the training examples and any that you will
+        predict. It is copied, and is not tested for Mercer's condition.
 
     >>> ll.kernels.Precomputed([[2, 1], [1, 3]])([1], [0, 1])
     array([[1., 3.]])
@@ -202,7 +233,10 @@ def pairwise(function: Callable[[Any, Any], Any], A: Any, B: Any) -> Array:
 class Custom(Kernel):
     """Your own kernel, from a function of two examples.
 
-    With ``batched=True``, the function takes two arrays of examples and returns their Gram matrix.
+    :param function: Takes two examples and returns a number. It is not tested for Mercer's
+        condition.
+    :param batched: ``True`` if the function takes two arrays of examples and returns their Gram
+        matrix.
 
     >>> ll.kernels.Custom(min)([1, 2], [1, 3])
     array([[1., 1.],

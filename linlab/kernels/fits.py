@@ -23,6 +23,7 @@ class KernelModel(Result):
 
     @property
     def t(self) -> float:
+        """The threshold, which is −b."""
         return 0.0 - self.b
 
     @property
@@ -45,7 +46,11 @@ class KernelFit(KernelModel):
     """A kernel regression f = ``h`` + ``b``, with coefficients ``alpha`` and a ``certificate``."""
 
     def predict(self, X: Any) -> Array:
-        """The value f(x) for each example."""
+        """The value f(x) for each example.
+
+        :param X: New examples, of the same kind as in training.
+        :returns: A prediction for each example, in the units of y.
+        """
         return self.h(X) + self.b
 
 
@@ -56,9 +61,17 @@ class KernelClassifier(KernelModel):
     classes: Array
 
     def decision(self, X: Any) -> Array:
-        """The score f(x) of each example."""
+        """The score f(x) of each example.
+
+        :param X: New examples, of the same kind as in training.
+        :returns: A number for each example, positive on the side of the larger label.
+        """
         return self.h(X) + self.b
 
     def predict(self, X: Any) -> Array:
-        """The larger label where the score is positive, and the smaller one elsewhere."""
+        """The larger label where the score is positive, and the smaller one elsewhere.
+
+        :param X: New examples, of the same kind as in training.
+        :returns: One of the two ``classes`` for each example.
+        """
         return self.classes[(self.decision(X) > 0).astype(int)]

@@ -25,6 +25,7 @@ class MercerTest(Result):
 
     @property
     def passed(self) -> bool:
+        """Whether the matrix could be a Gram matrix. The result itself is true in that case too."""
         return self.symmetric and self.witness is None
 
     def __bool__(self) -> bool:
@@ -45,6 +46,10 @@ class MercerTest(Result):
 def mercer_test(K: ArrayLike) -> MercerTest:
     """Look for a proof that K is not a Gram matrix. Finding none says nothing of other examples.
 
+    :param K: A square matrix: a supposed kernel's values on every pair of some examples.
+    :returns: A ``MercerTest``, with whether K ``passed``, its ``smallest_eigenvalue``, and a
+        ``witness`` if that is negative beyond rounding.
+
     >>> ll.kernels.mercer_test([[1, 2], [2, 1]]).passed
     False
     """
@@ -58,6 +63,9 @@ def mercer_test(K: ArrayLike) -> MercerTest:
 
 def features_from_gram(K: ArrayLike) -> Array:
     """A matrix Φ with ΦΦᵀ = K: a row an example, and as few columns as will do.
+
+    :param K: An n × n Gram matrix. One that fails ``mercer_test`` raises a ``ValueError``.
+    :returns: An n × r array, where r is the rank of K, with the largest eigenvalue's column first.
 
     >>> abs(ll.kernels.features_from_gram([[1, 2], [2, 4]])).round(9)
     array([[1.],

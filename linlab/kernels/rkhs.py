@@ -23,6 +23,10 @@ class Expansion(Result):
 
     Such functions can be called, added, subtracted and multiplied by numbers.
 
+    :param kernel: The K, in whose space the function lies.
+    :param centres: One or more examples, of the kind that the kernel takes.
+    :param coefficients: A number for each centre, of either sign.
+
     >>> h = ll.kernels.Expansion(ll.kernels.Linear(), [1, 2], [3, -1])
     >>> h([10])
     array([10.])
@@ -40,7 +44,11 @@ class Expansion(Result):
         self.__setstate__({"kernel": kernel, "centres": centres, "coefficients": coefficients})
 
     def __call__(self, X: Any) -> Array:
-        """The value of h at each example of X."""
+        """The value of h at each example of X.
+
+        :param X: A list or an array of n examples, of the same kind as the centres.
+        :returns: An array of n numbers.
+        """
         X = self.kernel.examples(X)
         block = self.kernel.blocks(X, self.centres)
         if self.kernel.cheap:
@@ -57,15 +65,28 @@ class Expansion(Result):
         return values
 
     def inner(self, other: "Expansion") -> float:
-        """The inner product ⟨h, g⟩ of the kernel's space."""
+        """The inner product ⟨h, g⟩ of the kernel's space.
+
+        :param other: The g, an expansion in the same kernel. Its centres may differ.
+        :returns: The sum, over every pair of a centre of h and one of g, of their two coefficients
+            times their kernel value.
+        """
         self._require_same_kernel(other)
         return float(other.coefficients @ self(other.centres))
 
     def norm(self) -> float:
+        """The length ‖h‖ in the kernel's space.
+
+        :returns: The square root of ⟨h, h⟩. The kernel machines penalise its square.
+        """
         return math.sqrt(max(self.inner(self), 0.0))
 
     def split(self, X: Any) -> tuple["Expansion", "Expansion"]:
-        """Return h∥, in the span of K(x, ·) for these examples, and h⊥, which is zero at them."""
+        """Return h∥, in the span of K(x, ·) for these examples, and h⊥, which is zero at them.
+
+        :param X: Examples of the same kind as the centres, usually the training examples.
+        :returns: Two orthogonal expansions that add up to h. The first has X as its centres.
+        """
         X = self.kernel.examples(X)
         memory.require(5 * len(X) ** 2, f"split on {len(X):,} examples")
         values, vectors = np.linalg.eigh(self.kernel.gram(X, X))

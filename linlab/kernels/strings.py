@@ -31,6 +31,8 @@ def spectrum(text: str, k: int) -> Counter[str]:
 class Spectrum(StringKernel):
     """The dot product of two strings' counts of each substring of length k.
 
+    :param k: The substrings' length, at least 1. With a larger k, fewer of them are shared.
+
     >>> ll.kernels.Spectrum(2)(["banana"], ["nan", "x"])
     array([[4., 0.]])
     """
@@ -89,7 +91,9 @@ def subsequence_tables(s: str, t: str, k: int, decay: Any, fast: bool = False) -
 class Subsequence(StringKernel):
     """Common subsequences of k letters, gaps allowed, by dynamic programming.
 
-    An occurrence that spans l letters of its string has the weight ``decay ** l``.
+    :param k: The number of letters in a subsequence, at least 1.
+    :param decay: Above 0 and at most 1. An occurrence that spans l letters of its string has the
+        weight ``decay ** l``, so a smaller decay penalises gaps more.
 
     >>> ll.kernels.Subsequence(2, decay=0.5)(["cat"], ["car"])
     array([[0.0625]])

@@ -19,6 +19,8 @@ class Tree(Kernel):
     A tree is a tuple of a label and its children; a leaf is a string. A fragment starts at any
     node, and each node in it has either all of its children or none.
 
+    :param decay: A positive number. At 1 all fragments count alike; below 1, large ones count less.
+
     >>> ll.kernels.Tree()([("S", ("N", "cats"), ("V", "purr"))])
     array([[6.]])
     """

@@ -53,6 +53,10 @@ class Linear(VectorKernel):
 class Polynomial(VectorKernel):
     """K(x, y) = (x·y + c) ** degree.
 
+    :param degree: The highest degree of the features, at least 1.
+    :param c: At least 0. A larger c gives lower degrees more weight; at 0, only the highest is
+        left.
+
     >>> ll.kernels.Polynomial(2)([[1, 2]], [[3, 4]])
     array([[144.]])
     """
@@ -65,12 +69,22 @@ class Polynomial(VectorKernel):
         non_negative(self.c, "c")
 
     def dimension(self, inputs: int) -> int:
-        """The number of features, for examples with this many entries."""
+        """The number of features, for examples with this many entries.
+
+        :param inputs: The number d of columns in X, at least 1.
+        :returns: The number of monomials of degree up to ``degree``, or of exactly that degree if c
+            is 0.
+        """
         entries = whole_number(inputs, "inputs", least=1) + (self.c != 0)
         return math.comb(entries + self.degree - 1, self.degree)
 
     def features(self, X: Any) -> Array:
-        """The explicit map φ, a row an example: every monomial, times the root of its count."""
+        """The explicit map φ, a row an example: every monomial, times the root of its count.
+
+        :param X: The examples, as n rows of d features. A flat list is one feature.
+        :returns: An array Φ of n rows and ``dimension(d)`` columns, for which ΦΦᵀ is the Gram
+            matrix.
+        """
         X = as_matrix(X)
         if (size := len(X) * self.dimension(X.shape[1])) > 10**8:
             raise ValueError(
@@ -96,6 +110,9 @@ class Polynomial(VectorKernel):
 @dataclass(frozen=True)
 class Gaussian(VectorKernel):
     """K(x, y) = exp(−‖x − y‖² / 2σ²).
+
+    :param sigma: The width σ, above 0, in the units of X. A larger one gives smoother functions.
+        scikit-learn's ``gamma`` is 1/(2σ²).
 
     >>> ll.kernels.Gaussian(sigma=1)([0], [0, 1]).round(3)
     array([[1.   , 0.607]])

@@ -28,6 +28,14 @@ class QPSolution(Result):
 def solve_qp(P: ArrayLike, q: ArrayLike, G: ArrayLike, h: ArrayLike) -> QPSolution:
     """Minimise ½zᵀPz + q·z subject to Gz ≤ h, by an interior-point method.
 
+    If there is no minimum, or no feasible z, it warns that it has not converged.
+
+    :param P: A positive semi-definite d × d matrix. Only its symmetric part counts.
+    :param q: The d coefficients of the linear term.
+    :param G: An m × d matrix, with a row for each constraint.
+    :param h: The m upper bounds, one for each row of G.
+    :returns: A ``QPSolution``, with the minimiser ``z`` and the m Lagrange ``multipliers``.
+
     >>> ll.solve_qp([[2]], [0], [[-1]], [-3]).z.round(6)
     array([3.])
     """

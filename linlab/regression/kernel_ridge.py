@@ -27,6 +27,14 @@ def kernel_ridge(
 ) -> KernelFit:
     """Minimise Σ(y − f(x))² + lam‖h‖² over f = h + b. The intercept b is not penalised.
 
+    :param X: The n examples, of the kind that the kernel takes: rows of numbers, strings or trees.
+    :param y: The n numbers to predict, one for each example.
+    :param lam: The penalty's strength, at least 0. A larger one gives a flatter function.
+    :param kernel: A kernel from ``ll.kernels``, or a function that gives the Gram matrix of two
+        arrays.
+    :param intercept: ``False`` fixes b at 0.
+    :returns: A ``KernelFit``, whose ``alpha`` has a coefficient for each example.
+
     >>> ll.kernel_ridge([1, 2, 3], [1, 2, 2], 2, ll.kernels.Linear()).predict([6]).round(4)
     array([2.6667])
     """

@@ -22,8 +22,14 @@ def lasso(
 ) -> LinearFit:
     """Minimise ‖y − Xw − b‖² + lam‖w‖₁ by coordinate descent. The intercept is not penalised.
 
-    It stops once the duality gap is at most tol·‖y‖², where y is centred if there is an
-    intercept. After ``max_iter`` sweeps over the weights it gives up, with a warning.
+    :param X: The examples, as n rows of d features. A flat list is one feature.
+    :param y: The n numbers to predict, one for each example.
+    :param lam: The penalty's strength, at least 0. A larger one tends to set more weights to zero.
+    :param intercept: ``False`` fixes b at 0.
+    :param tol: It stops once the duality gap is at most tol·‖y‖², with y centred if there is an
+        intercept.
+    :param max_iter: The most sweeps over the weights. After them it gives up, with a warning.
+    :returns: A ``LinearFit``. The weights of the features that it leaves out are exactly 0.
 
     >>> ll.lasso([[1, 1], [2, 1], [3, 1]], [1, 2, 2], lam=8, intercept=False).w
     array([0.5, 0. ])

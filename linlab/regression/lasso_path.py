@@ -33,7 +33,12 @@ class LassoPath(Result):
     certificate: Certificate
 
     def at(self, lam: float) -> Array:
-        """The weights for any lam."""
+        """The weights for any lam.
+
+        :param lam: The penalty's strength, at least 0. From the first knot upwards, every weight is
+            0.
+        :returns: The d weights of the lasso at that lam, without the intercept.
+        """
         lam = non_negative(lam, "lam")
         return np.array([np.interp(lam, self.lams[::-1], weight[::-1]) for weight in self.w.T])
 
@@ -50,6 +55,11 @@ class LassoPath(Result):
 
 def lasso_path(X: ArrayLike, y: ArrayLike, intercept: bool = True) -> LassoPath:
     """Return the exact, piecewise-linear path of the lasso's weights.
+
+    :param X: The examples, as n rows of d features. A flat list is one feature.
+    :param y: The n numbers to predict, one for each example.
+    :param intercept: ``False`` fixes b at 0.
+    :returns: A ``LassoPath``, with the weights at each lam where a feature enters or leaves.
 
     >>> path = ll.lasso_path([[1, 1], [2, 1], [3, 1]], [1, 2, 2], intercept=False)
     >>> path.lams.round(9)

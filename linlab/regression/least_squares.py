@@ -28,7 +28,10 @@ class LeastSquaresFit(LinearFit):
 def least_squares(X: ArrayLike, y: ArrayLike, intercept: bool = True) -> LeastSquaresFit:
     """Minimise ‖y − Xw − b‖². Where many w do so, return the shortest.
 
-    With ``intercept=False``, b is 0 and X is used as given.
+    :param X: The examples, as n rows of d features. A flat list is one feature.
+    :param y: The n numbers to predict, one for each example.
+    :param intercept: ``False`` fixes b at 0, and uses X as given.
+    :returns: A ``LeastSquaresFit``, with the d weights ``w``, the intercept ``b`` and the ``rank``.
 
     >>> fit = ll.least_squares([1, 2, 3], [1, 2, 2])
     >>> fit.w, round(fit.b, 4)

@@ -14,6 +14,12 @@ from linlab.regression.stationarity import SCALING_ADVICE, certify
 def ridge(X: ArrayLike, y: ArrayLike, lam: float, intercept: bool = True) -> LinearFit:
     """Minimise ‖y − Xw − b‖² + lam‖w‖². The intercept b is not penalised.
 
+    :param X: The examples, as n rows of d features. A flat list is one feature.
+    :param y: The n numbers to predict, one for each example.
+    :param lam: The penalty's strength, at least 0. A larger one shrinks the weights more.
+    :param intercept: ``False`` fixes b at 0.
+    :returns: A ``LinearFit``, with the d weights ``w`` and the intercept ``b``.
+
     >>> ll.ridge([1, 2, 3], [1, 2, 2], lam=2).w
     array([0.25])
     """

@@ -34,7 +34,17 @@ def svr(
 ) -> KernelFit:
     """Minimise ½‖h‖² + CΣ max(0, abs(y − f(x)) − epsilon) over f = h + b.
 
-    The result's ``alpha`` is α − α*. ``tol`` is the largest KKT violation, in the units of y.
+    :param X: The n examples, of the kind that the kernel takes: rows of numbers, strings or trees.
+    :param y: The n numbers to predict, one for each example.
+    :param C: The cost of a unit of error beyond epsilon, above 0. A larger C fits the data more
+        closely.
+    :param epsilon: The tube's half-width, at least 0, in the units of y. Smaller errors cost
+        nothing.
+    :param kernel: A kernel from ``ll.kernels``, or a function that gives the Gram matrix of two
+        arrays.
+    :param tol: The largest KKT violation allowed, in the units of y.
+    :param max_iter: The most steps of SMO. After them it gives up, with a warning.
+    :returns: A ``KernelFit``. Its ``alpha`` is α − α*, which is 0 for an example inside the tube.
 
     >>> ll.svr([0, 2], [0, 4], C=10, epsilon=1).predict([0, 2]).round(6)
     array([1., 3.])

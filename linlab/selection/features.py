@@ -14,6 +14,11 @@ def polynomial_features(X: ArrayLike, degree: int) -> Array:
 
     There is no constant column, since the solvers fit an intercept themselves.
 
+    :param X: The examples, as n rows of d features. A flat list is one feature.
+    :param degree: The most factors in a product, at least 1. A column may be a factor several
+        times.
+    :returns: An array with a row for each example and a column for each product, X's own first.
+
     >>> ll.polynomial_features([2, 3], degree=3)
     array([[ 2.,  4.,  8.],
            [ 3.,  9., 27.]])
@@ -30,8 +35,10 @@ def polynomial_features(X: ArrayLike, degree: int) -> Array:
 def standardise(X: ArrayLike, like: ArrayLike | None = None) -> Array:
     """Give each column mean 0 and standard deviation 1; a constant column becomes 0.
 
-    With ``like``, use that table's means and deviations instead. Test data must be standardised
-    ``like`` the training data.
+    :param X: The examples, as n rows of d features. A flat list is one feature.
+    :param like: A table whose means and deviations to use instead. Test data must be standardised
+        ``like`` the training data.
+    :returns: A new n × d array, in which each value is in standard deviations from the mean.
 
     >>> ll.standardise([5.0], like=[0.0, 2.0])
     array([[4.]])

@@ -23,6 +23,11 @@ class Standardised(Result):
     training: Array
 
     def predict(self, X: Any) -> Array:
+        """Standardise the examples like the training data, and apply the model.
+
+        :param X: New examples, a row each, in the features' original units.
+        :returns: A value or a label for each example.
+        """
         return self.model.predict(standardise(X, like=self.training))
 
     def _summary(self) -> tuple[str, dict[str, Any]]:
@@ -43,6 +48,11 @@ class Tuning(Result):
     fit: Any
 
     def predict(self, X: Any) -> Array:
+        """Predict with the best settings' fit to all the data.
+
+        :param X: New examples, of the same kind and in the same units as those given to ``tune``.
+        :returns: A value or a label for each example.
+        """
         return self.fit.predict(X)
 
     def _summary(self) -> tuple[str, dict[str, Any]]:
@@ -51,6 +61,9 @@ class Tuning(Result):
 
 def duplicate_groups(X: Any) -> Array:
     """A number for each example, the same for examples that are equal.
+
+    :param X: The n examples: rows of numbers, strings or trees.
+    :returns: n whole numbers, counted from 0 in order of first appearance, to pass as ``groups``.
 
     >>> ll.duplicate_groups(["GATT", "ACA", "GATT"])
     array([0, 1, 0])
@@ -73,9 +86,20 @@ def tune(
 ) -> Tuning:
     """Try ``learn(X, y, **settings)`` for every combination in the grid, and keep the best.
 
-    Examples with one value of ``groups`` stay in one fold; by default, copies of an example do.
-    With ``scale=True``, each fit standardises the features by its own training rows alone. The
-    first of several equally good settings wins.
+    The first of several equally good settings wins.
+
+    :param learn: A solver such as ``ll.ridge``, or any function whose result has ``predict``.
+    :param X: The n examples, of the kind that ``learn`` takes.
+    :param y: The n values or labels to predict.
+    :param grid: For each setting's name, a list of the values to try.
+    :param error: A function of the true and the predicted values, for which lower is better. For a
+        classifier, pass ``ll.error_rate``.
+    :param scale: ``True`` makes each fit standardise the features, by its own training rows alone.
+    :param k: The number of folds, at least 2. Each combination is fitted k times.
+    :param seed: The same seed gives the same folds. All combinations share them.
+    :param groups: A value for each example. Examples with the same value stay in one fold; by
+        default, copies of an example do.
+    :returns: A ``Tuning``, with the ``best`` settings, their mean ``error``, and their ``fit``.
 
     >>> ll.tune(ll.ridge, range(9), range(9), {"lam": [0.1, 10]}, k=3).best
     {'lam': 0.1}

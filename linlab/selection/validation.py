@@ -24,6 +24,10 @@ class Predictor(Protocol):
 def mean_squared_error(y: ArrayLike, predicted: ArrayLike) -> float:
     """The mean of (y − predicted)².
 
+    :param y: The true values, one for each example.
+    :param predicted: A model's values for the same examples, in the same order.
+    :returns: A number in the units of y squared, which is 0 only for perfect predictions.
+
     >>> ll.mean_squared_error([1, 2], [1, 5])
     4.5
     """
@@ -34,6 +38,10 @@ def mean_squared_error(y: ArrayLike, predicted: ArrayLike) -> float:
 
 def error_rate(y: ArrayLike, predicted: ArrayLike) -> float:
     """The fraction of labels that are predicted wrongly.
+
+    :param y: The true labels, of any kind and any number of classes.
+    :param predicted: A model's labels for the same examples, in the same order.
+    :returns: A number from 0, for no mistakes, to 1.
 
     >>> ll.error_rate(["a", "b", "b", "b"], ["a", "b", "b", "a"])
     0.25
@@ -46,7 +54,12 @@ def error_rate(y: ArrayLike, predicted: ArrayLike) -> float:
 def split(X: Any, y: Any, test_fraction: float = 0.25, seed: int = 0) -> tuple[Any, Any, Any, Any]:
     """Shuffle the examples, and return X_train, y_train, X_test, y_test.
 
-    The parts are arrays, except that a pandas table or column stays one, and keeps its names.
+    :param X: The n examples, of any kind.
+    :param y: The n values or labels that go with them.
+    :param test_fraction: The share held back for testing, between 0 and 1. Neither part may be
+        empty.
+    :param seed: The same seed gives the same shuffle.
+    :returns: The four parts, as arrays. A pandas table or column stays one, and keeps its names.
 
     >>> [len(part) for part in ll.split(range(8), range(8))]
     [6, 6, 2, 2]
@@ -67,7 +80,11 @@ def k_fold(
 ) -> list[tuple[Array, Array]]:
     """Deal the indices 0 to n − 1 into k folds; return each as (the other indices, the fold).
 
-    Examples with the same value in ``groups`` go to the same fold.
+    :param n: The number of examples.
+    :param k: The number of folds, from 2 to the number of examples, or of groups if there are any.
+    :param seed: The same seed gives the same shuffle.
+    :param groups: A value for each example. Examples with the same value go to the same fold.
+    :returns: A list of k pairs of index arrays: the examples to train on, and those held out.
 
     >>> [(len(train), len(held_out)) for train, held_out in ll.k_fold(7, 3)]
     [(4, 3), (5, 2), (5, 2)]
@@ -99,6 +116,16 @@ def cross_validate(
     groups: ArrayLike | None = None,
 ) -> Array:
     """Each fold's error under the model that ``learn`` fits to the other folds.
+
+    :param learn: A function of X and y whose result has ``predict``, such as ``ll.least_squares``.
+    :param X: The n examples, of the kind that ``learn`` takes.
+    :param y: The n values or labels to predict.
+    :param k: The number of folds, at least 2. With k = n, each example is left out in turn.
+    :param seed: The same seed gives the same folds.
+    :param error: A function of the true and the predicted values, for which lower is better. For a
+        classifier, pass ``ll.error_rate``.
+    :param groups: A value for each example. Examples with the same value go to the same fold.
+    :returns: An array of k errors. Their mean estimates the error on new examples.
 
     >>> ll.cross_validate(ll.least_squares, range(6), range(6), k=3).round(9)
     array([0., 0., 0.])

@@ -15,7 +15,11 @@ from linlab.symbolic.tensors import Tensor
 
 
 class DerivationError(ValueError):
-    """A step does not follow. ``step`` counts from 1, the line after the starting one."""
+    """A step does not follow. ``step`` counts from 1, the line after the starting one.
+
+    :param message: Which derivation and which step, and what is wrong with it.
+    :param step: The step's number, as ``check_step`` takes it.
+    """
 
     def __init__(self, message: str, step: int) -> None:
         super().__init__(message)
@@ -27,11 +31,14 @@ class Step:
     """One line, and the reason printed beside it.
 
     An expression must equal the one before. An equation or inequality must be the one before with
-    terms moved across. Three options widen that:
+    terms moved across. The last three parameters widen that.
 
-    ``using``: equations, whose left sides are replaced wherever they are written in either line.
-    ``times``: the invertible factor by which both sides, or a matrix's rows, were multiplied.
-    ``dropping``: a non-negative term that was left out, which makes the step a ≥.
+    :param formula: The new line, as numpy would write it, such as ``"X.T @ X @ w == X.T @ y"``.
+    :param reason: A few words on why it follows, with any LaTeX between dollar signs.
+    :param using: Equations, whose left sides are replaced wherever they are written in either line.
+    :param times: The invertible factor by which both sides, or a matrix's rows, were multiplied.
+        For an inequality it must be positive.
+    :param dropping: A non-negative term that was left out, which makes the step a ≥.
     """
 
     formula: str
@@ -42,11 +49,19 @@ class Step:
 
     @property
     def rules(self) -> tuple[str, ...]:
+        """The equations of ``using``, as a tuple even if there is only one."""
         return (self.using,) if isinstance(self.using, str) else self.using
 
 
 def row_operation(formula: str, row: int, becomes: str, rows: int = 2) -> Step:
-    """A step of elimination, such as row 1 becoming ``"R1 - 2*R2"``."""
+    """A step of elimination, such as row 1 becoming ``"R1 - 2*R2"``.
+
+    :param formula: The matrix or the equation after the step.
+    :param row: The row that changes, counted from 1.
+    :param becomes: Its new value, as a linear combination of the old rows R1, R2 and so on.
+    :param rows: How many rows the matrix has.
+    :returns: A ``Step`` that has the operation as its reason, and is checked as a matrix product.
+    """
     names = sp.symbols(f"R1:{rows + 1}")
     combination = sp.sympify(becomes)
     operation = sp.eye(rows)
@@ -59,7 +74,11 @@ def row_operation(formula: str, row: int, becomes: str, rows: int = 2) -> Step:
 class Derivation:
     """A starting line and the steps from it. It cannot be shown without being checked.
 
-    ``assuming`` holds statements such as ``"invertible(X.T @ X)"`` and ``"a != 0"``.
+    :param title: The heading, with any LaTeX between dollar signs.
+    :param notation: A dict from each name in the formulas to what it is, such as ``vector("n")``.
+    :param start: The first line: an expression, an equation or an inequality. It is taken as given.
+    :param steps: The later lines, each of which is checked against the one before.
+    :param assuming: Statements such as ``"invertible(X.T @ X)"`` and ``"a != 0"``.
     """
 
     title: str
@@ -74,6 +93,10 @@ class Derivation:
             self.check_step(number)
 
     def check_step(self, number: int) -> None:
+        """Raise a ``DerivationError`` unless this step follows from the line before it.
+
+        :param number: Which step, counted from 1, the line after the starting one.
+        """
         step = self.steps[number - 1]
         before = self.start if number == 1 else self.steps[number - 2].formula
         try:
@@ -85,6 +108,10 @@ class Derivation:
         raise DerivationError(f"{self.title}, step {number} ({step.reason}): {problem}", number)
 
     def present(self) -> Presentation:
+        """Check every step, and then typeset the lines.
+
+        :returns: A ``Presentation``, with the lines, their reasons, and how far the check goes.
+        """
         self.check()
         lines = [Line(step.formula, _link(step), step.reason) for step in self.steps]
         assumed = [*self.assuming, *(rule for step in self.steps for rule in step.rules)]

@@ -29,12 +29,20 @@ class Presentation:
     scope: str
 
     def bundle(self) -> dict[str, str]:
+        """The forms that Jupyter is given to display.
+
+        :returns: Text by MIME type: HTML and LaTeX while the book is built, and otherwise Markdown.
+        """
         # Colab shows HTML without typesetting it, so only the book gets that form.
         if frames_folder():
             return {"text/html": self.html(), "text/latex": self.latex()}
         return {"text/markdown": self.markdown()}
 
     def html(self) -> str:
+        """The form for the web book.
+
+        :returns: One ``div``, whose formulas are left for MathJax to typeset.
+        """
         rows = "".join(
             f'<div class="link">{_inline(f"${link}$") if link else ""}</div>'
             f'<div class="formula">{_inline("$" + _DISPLAY + formula + "$")}</div>'
@@ -47,10 +55,18 @@ class Presentation:
         )
 
     def markdown(self) -> str:
+        """The form for a notebook.
+
+        :returns: The title, one ``aligned`` block of mathematics, and how far the check goes.
+        """
         return f"**{self.title}**\n\n$$\n{self._aligned()}\n$$\n\n*{self.scope}*"
 
     def latex(self) -> str:
-        """In the commands of ``book/_print/linlab.sty``."""
+        """In the commands of ``book/_print/linlab.sty``.
+
+        :returns: A ``linlabderivation`` environment, after the mark by which the PDF's build finds
+            it.
+        """
         steps = (
             rf"\linlabstep{{{link}}}{{{formula}}}{{{_as_text(reason)}}}"
             for link, formula, reason in self.rows

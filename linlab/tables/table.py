@@ -38,6 +38,7 @@ def read_table(
     line, and the argument that settles it. Titles and footnotes are left out, and kept by line
     number in the result's ``attrs["notes"]``. Dates, and numbers with a unit or a % sign, are text.
 
+    :param path: The file's name, which may start with ``~`` for your home folder.
     :param separator: One character. ``" "`` stands for any run of spaces and tabs.
     :param decimal: ``"."`` or ``","``. The other of the two may then group thousands.
     :param header: ``True`` if the first line that is not skipped names the columns. ``False`` if
@@ -49,6 +50,7 @@ def read_table(
     :param encoding: For text that is not Unicode, such as ``"cp1250"``. Without it, such text is
         taken to be cp1252, with a warning.
     :param sheet: Which sheet to read, in a workbook that has several.
+    :returns: A data frame with a row for each example, in which a missing value is NaN.
     """
     import pandas
 
