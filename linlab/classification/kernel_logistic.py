@@ -1,4 +1,7 @@
-"""Kernel logistic regression, by Newton's method with a line search."""
+"""Kernel logistic regression, by Newton's method with a line search.
+
+Zhu and Hastie (2005) describe the model, and fitting it by Newton steps.
+"""
 
 from dataclasses import dataclass
 from typing import Any

@@ -1,4 +1,7 @@
-"""The perceptron: some separator, if there is one."""
+"""The perceptron: some separator, if there is one.
+
+The perceptron is due to Rosenblatt (1958).
+"""
 
 from collections.abc import Iterator
 from dataclasses import dataclass

@@ -1,4 +1,7 @@
-"""The support vector classifier, from its dual problem."""
+"""The support vector classifier, from its dual problem.
+
+The soft margin is that of Cortes and Vapnik (1995).
+"""
 
 import math
 from dataclasses import dataclass

@@ -1,4 +1,8 @@
-"""Kernels on strings."""
+"""Kernels on strings.
+
+The spectrum kernel is that of Leslie, Eskin and Noble (2002). The subsequence kernel is that of
+Lodhi, Saunders, Shawe-Taylor, Cristianini and Watkins (2002).
+"""
 
 from collections import Counter
 from dataclasses import dataclass

@@ -1,4 +1,7 @@
-"""A kernel on ordered, labelled trees."""
+"""A kernel on ordered, labelled trees.
+
+It is the tree kernel of Collins and Duffy (2001).
+"""
 
 import math
 from dataclasses import dataclass

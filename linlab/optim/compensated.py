@@ -2,6 +2,8 @@
 
 Each addition and multiplication is split into its rounded result and its exact rounding error,
 and the errors are added back at the end.
+
+This is the compensated dot product of Ogita, Rump and Oishi (2005), summed in blocks.
 """
 
 import numpy as np

@@ -1,4 +1,8 @@
-"""Coordinate descent for the lasso objective ‖y − Xw‖² + lam‖w‖₁."""
+"""Coordinate descent for the lasso objective ‖y − Xw‖² + lam‖w‖₁.
+
+The sweep, which soft-thresholds one weight at a time, is that of Friedman, Hastie and Tibshirani
+(2010).
+"""
 
 import numpy as np
 

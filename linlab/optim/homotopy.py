@@ -2,6 +2,9 @@
 
 It starts where every weight is zero. ``path_segment`` says at which lam the next column enters or
 leaves; that lam is a knot, and the segment after it differs by that one column.
+
+This is the homotopy method of Osborne, Presnell and Turlach (2000). Efron, Hastie, Johnstone and
+Tibshirani (2004) reach the same path by a variant of least angle regression.
 """
 
 import contextlib

@@ -2,6 +2,8 @@
 
 With the room s = h − Gz and the multipliers α, the KKT conditions ask for every αᵢsᵢ to be zero.
 The method keeps both positive, and lets their products fall to zero together.
+
+Each step is the predictor-corrector step of Mehrotra (1992).
 """
 
 from collections.abc import Iterator

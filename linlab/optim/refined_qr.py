@@ -1,4 +1,7 @@
-"""Least squares to the last digit that the data allow: QR, then iterative refinement."""
+"""Least squares to the last digit that the data allow: QR, then iterative refinement.
+
+The weights and the residual are refined together, as in Björck (1967).
+"""
 
 import numpy as np
 

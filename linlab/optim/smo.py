@@ -3,6 +3,9 @@
     maximise  p·β − ½ βᵀKβ   subject to   Σβ = 0  and  low ≤ β ≤ high.
 
 The gradient g = p − Kβ is kept up to date. For a classifier, p is y and βᵢ is yᵢαᵢ.
+
+The method is Platt's (1998). The pair is chosen by the second-order rule of Fan, Chen and Lin
+(2005).
 """
 
 from dataclasses import dataclass

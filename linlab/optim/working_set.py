@@ -1,4 +1,7 @@
-"""Which variables of a large SMO problem to work on next, while the others stay still."""
+"""Which variables of a large SMO problem to work on next, while the others stay still.
+
+Solving a large SVM a working set at a time follows Joachims (1999).
+"""
 
 import numpy as np
 

@@ -1,4 +1,7 @@
-"""Support vector regression, on the classifier's SMO."""
+"""Support vector regression, on the classifier's SMO.
+
+Smola and Schölkopf (2004) give a tutorial on the problem that is solved here.
+"""
 
 from typing import Any
 
