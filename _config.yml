@@ -42,7 +42,7 @@ sphinx:
     language: en_GB
     html_static_path: [book/_static]
     html_css_files: [book.css]
-    html_js_files: [figures.js]
+    html_js_files: [figures.js, addresses.js]
     html_copy_source: false
     # Summaries would fetch every page that is found, which fails from file://.
     html_show_search_summary: false

@@ -40,7 +40,7 @@ if TYPE_CHECKING:
     from linlab import estimators as estimators
     from linlab.tables.table import read_table
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 sys.meta_path.append(moved.OldPaths)
 

@@ -4,6 +4,7 @@ import contextlib
 import functools
 import json
 import secrets
+import shlex
 import sys
 from collections.abc import Iterator
 from pathlib import Path
@@ -19,6 +20,8 @@ app = typer.Typer(
 )
 
 NOT_YET, BAD_INPUT, GRADER_FAULT, INTERRUPTED = 1, 2, 3, 130
+SITE = Path("_build/html")
+PORT = 8413  # A browser keeps a student's work under the site's address, so it must not vary.
 
 Course = Annotated[Path | None, typer.Option(metavar="DIR", help="A folder of your own sets.")]
 Timeout = Annotated[float, typer.Option(min=0.1, max=3600, help="Seconds for each task.")]
@@ -57,11 +60,13 @@ def _refusing_bad_input() -> Iterator[None]:
 
 @app.command()
 def book(
-    out: Annotated[Path, typer.Option(metavar="DIR", help="Where index.html goes.")] = Path(
-        "_build/html"
-    ),
+    out: Annotated[Path, typer.Option(metavar="DIR", help="Where index.html goes.")] = SITE,
     serve: Annotated[bool, typer.Option("--serve", help="Then serve it on this computer.")] = False,
     with_pdf: Annotated[bool, typer.Option("--pdf", help="Also make a PDF, with TeX.")] = False,
+    port: Annotated[int, typer.Option(min=0, max=65535, help="For --serve.")] = PORT,
+    complete: Annotated[
+        bool, typer.Option("--complete", help="Fail if Python for the browser cannot be fetched.")
+    ] = False,
 ) -> None:
     """Build the book as a web site. Any warning fails the build."""
     from linlab.publishing import pdf, site
@@ -69,11 +74,28 @@ def book(
     with _refusing_bad_input():
         if not site.build(out, with_pdf):
             raise typer.Exit(1)
-    typer.echo(f"The book is ready. Open {(out.resolve() / 'index.html').as_uri()}")
+    if missing := site.what_is_missing(out):
+        _complain(
+            f"{missing}\nSo the book can be read, but its sets cannot be done in the browser."
+        )
+        if complete:
+            raise typer.Exit(1)
+    typer.echo(f"The book is ready. To read it, open {(out.resolve() / 'index.html').as_uri()}")
     if with_pdf:
         typer.echo(f"The PDF is {out / pdf.NAME}")
     if serve:
-        site.serve(out, lambda address: typer.echo(f"Serving at {address} until Ctrl-C."))
+        with _refusing_bad_input():
+            site.serve(out, lambda address: typer.echo(f"Serving at {address} until Ctrl-C."), port)
+    elif not missing:
+        folder = [] if out == SITE else ["--out", str(out)]
+        program = (
+            [sys.argv[0]]
+            if Path(sys.argv[0]).stem == "linlab"
+            else [sys.executable, "-m", "linlab"]
+        )
+        typer.echo(
+            f"To do its exercises, serve it: {shlex.join([*program, 'book', '--serve', *folder])}"
+        )
 
 
 @app.command()

@@ -10,11 +10,14 @@ from linlab.grading.respond import Message
 SANDBOX_ADVICE = (
     "A notebook is marked on its own: it cannot use other files, the network or further processes."
 )
+CRASHED = "It ended or crashed the Python process."
 _REFUSALS = ("PermissionError", "BlockingIOError", "FileNotFoundError", "URLError", "gaierror")
+_TOO_LARGE = "That array would not fit in memory. Check the sizes that it is made from."
 _ADVICE = {
     "dtype('<U": "Words cannot take part in arithmetic. Turn the labels into numbers first.",
     "is not defined": (
-        "Have you run the cell that defines it? Code from another notebook has to be copied in."
+        "Is it spelt rightly, and has a cell that defines it been run? Code from another set "
+        "has to be copied in."
     ),
     "matmul": "Write down the shape of each factor: the inner sizes must agree.",
     "broadcast": (
@@ -26,6 +29,9 @@ _ADVICE = {
     "truth value of an array": (
         "`if`, `max` and `min` make one choice. np.where and np.maximum make one for each entry."
     ),
+    "Unable to allocate": _TOO_LARGE,
+    "array is too big": _TOO_LARGE,
+    "Maximum allowed": _TOO_LARGE,
     "positional argument": "Keep the parameters that the task gives, in their order.",
 }
 
@@ -102,9 +108,7 @@ class Answer:
             case {"forbidden": str(used)} if used and rule:
                 raise Shortcut(f'This calls {used}. The task says: "{rule.text}"', "shortcut")
             case {"missing": True}:
-                raise Stop(
-                    "not_attempted", f"{name} has no answer yet. Write one, and run its cell."
-                )
+                raise Stop("not_attempted", f"{name} has no answer yet.")
             case {"not_callable": True}:
                 raise Wrong(
                     f"{name} should be a function. Has a later cell reused the name?",
@@ -115,7 +119,7 @@ class Answer:
             ):
                 raise Stop(
                     "not_attempted",
-                    "Replace `raise NotImplementedError` with your code, and run its cell.",
+                    "Replace `raise NotImplementedError` with your code.",
                 )
             case {"error": dict(error)}:
                 raise Stop.raised_by("Your code", error)

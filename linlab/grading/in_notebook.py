@@ -1,5 +1,6 @@
 """Checks, hints and the total, as a student meets them in a notebook."""
 
+import functools
 import secrets
 import time
 from collections import Counter
@@ -28,10 +29,15 @@ class NotebookGrader:
     silenced = False
 
     def __init__(self, load: Callable[[], ExerciseSet], namespace: dict[str, Any]) -> None:
-        if not self.silenced:  # The sandbox hides the checks.
-            self.exercises = load()
-            self._student = Kernel(namespace)
+        self._load = functools.cache(load)
+        self._student = Kernel(namespace)
         self._hints_shown: Counter[str] = Counter()
+        if not self.silenced:  # The sandbox hides the checks. Elsewhere, a wrong name fails here.
+            self._load()
+
+    @property
+    def exercises(self) -> ExerciseSet:
+        return self._load()
 
     def check(self, name: str) -> None:
         """Show the verdict on one task. The cell fails until the task has full marks."""
@@ -39,6 +45,8 @@ class NotebookGrader:
             return
         verdict = self._judge().verdict(name)
         _display(verdict.text(), verdict.html())
+        if verdict.status == "not_attempted":
+            raise NotYet("Not solved yet. Write your answer in the cell above, and run that cell.")
         if not verdict.passed:
             raise NotYet(f'Not solved yet. For a hint, run grader.hint("{name}") in a new cell.')
 

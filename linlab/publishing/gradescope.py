@@ -26,7 +26,7 @@ def write(name: str, out: Path, seed: int, timeout: float, course: Path | None) 
         "settings.json": json.dumps(settings, indent=2).encode(),
         "requirements.txt": "\n".join([*pins, ""]).encode(),
         "requirements-loose.txt": "\n".join([*ranges, ""]).encode(),
-        **{f"linlab/{place}": path.read_bytes() for place, path in _package_files().items()},
+        **{f"linlab/{place}": path.read_bytes() for place, path in layout.package_files().items()},
     }
     if course:
         files |= {
@@ -44,15 +44,6 @@ def write(name: str, out: Path, seed: int, timeout: float, course: Path | None) 
         raise ValueError(f"{out} exists, and is not an autograder; choose another --out")
     out.parent.mkdir(parents=True, exist_ok=True)
     out.write_bytes(content.getvalue())
-
-
-def _package_files() -> dict[str, Path]:
-    places = {path.relative_to(layout.PACKAGE): path for path in sorted(layout.PACKAGE.rglob("*"))}
-    return {
-        place.as_posix(): path
-        for place, path in places.items()
-        if path.is_file() and not {"__pycache__", "_course"} & set(place.parts)
-    }
 
 
 def _is_an_autograder(path: Path) -> bool:

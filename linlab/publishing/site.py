@@ -12,7 +12,7 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
-from linlab.publishing import course, pdf
+from linlab.publishing import course, pdf, runtime
 
 
 def build(out: Path, with_pdf: bool = False) -> bool:
@@ -30,10 +30,17 @@ def build(out: Path, with_pdf: bool = False) -> bool:
             return False
         built = home / "_build" / "html"
         if built.resolve() != out.resolve():
+            (out / runtime.PROBLEM).unlink(missing_ok=True)
             shutil.copytree(built, out, dirs_exist_ok=True)
         return not with_pdf or (
             _jupyter_book("latex", home) and pdf.typeset(home / "_build" / "latex", out)
         )
+
+
+def what_is_missing(out: Path) -> str:
+    """Why the site in ``out`` has no Python for the browser. Empty if it has."""
+    problem = out / runtime.PROBLEM
+    return problem.read_text(encoding="utf-8") if problem.exists() else ""
 
 
 def _jupyter_book(builder: str, home: Path) -> bool:
@@ -52,9 +59,23 @@ def _jupyter_book(builder: str, home: Path) -> bool:
     return False
 
 
-def serve(folder: Path, announce: Callable[[str], None]) -> None:
-    handler = functools.partial(http.server.SimpleHTTPRequestHandler, directory=str(folder))
-    with http.server.ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
+class _Handler(http.server.SimpleHTTPRequestHandler):
+    # Windows takes a file's type from its registry, where scripts are often plain text.
+    extensions_map = {".js": "text/javascript", ".css": "text/css"}  # noqa: RUF012
+
+    def log_message(self, *_: object) -> None:
+        pass
+
+
+def serve(folder: Path, announce: Callable[[str], None], port: int = 0) -> None:
+    handler = functools.partial(_Handler, directory=str(folder))
+    try:
+        server = http.server.ThreadingHTTPServer(("127.0.0.1", port), handler)
+    except OSError as error:
+        raise ValueError(
+            f"cannot serve on port {port}: {error.strerror}. Is the book being served already? "
+            "--port chooses another, where the browser will not show work that was saved here"
+        ) from None
+    with server, contextlib.suppress(KeyboardInterrupt):
         announce(f"http://127.0.0.1:{server.server_port}/")
-        with contextlib.suppress(KeyboardInterrupt):
-            server.serve_forever()
+        server.serve_forever()

@@ -13,12 +13,13 @@ from sphinx.util.display import progress_message
 from sphinx.util.docutils import SphinxDirective
 
 from linlab.core.medium import FRAMES_URL, FRAMES_VARIABLE
-from linlab.publishing import chapter_notebooks, course, execution, links, workspace
+from linlab.publishing import chapter_notebooks, course, execution, links, take_away
 from linlab.publishing.print_forms import PrintForms
 
-_FRAMES, _NOTEBOOKS = "_frames", "_notebooks"
+_FRAMES = "_frames"
 _REPOSITORY = "LINLAB_REPOSITORY"
-_NOT_ON_ANY_PAGE = {"grading", "runner", "classroom", "tasks", "cli.py"}
+_NOT_IN_ANY_OUTPUT = ("grading", "runner", "browser", "classroom", "tasks", "cli.py", "publishing")
+_READS_PAGES = ("publishing/chapter_notebooks.py", "publishing/sphinx_extension.py")
 
 
 class Library(SphinxDirective):
@@ -37,9 +38,8 @@ def fingerprint() -> str:
     digest = hashlib.sha256()
     for package in ("numpy", "sympy", "matplotlib", "scikit-learn", "pandas"):
         digest.update(version(package).encode())
-    for path in sorted(course.PACKAGE.rglob("*")):
-        part = path.relative_to(course.PACKAGE).parts[0]
-        if path.is_file() and "__pycache__" not in path.parts and part not in _NOT_ON_ANY_PAGE:
+    for place, path in course.package_files().items():
+        if place in _READS_PAGES or not place.startswith(_NOT_IN_ANY_OUTPUT):
             digest.update(path.read_bytes())
     return digest.hexdigest()[:16]
 
@@ -94,8 +94,10 @@ def _finish_page(
         folder = "exercises" if page.startswith("exercises/") else "chapters"
         notebook = f"{folder}/{name}.ipynb"
         theme = app.config.html_theme_options
-        download = context["pathto"](f"{_NOTEBOOKS}/{notebook}", 1)
+        download = context["pathto"](f"{take_away.FOLDER}/{notebook}", 1)
         link = links.markup(notebook, download, theme["repository_url"], theme["repository_branch"])
+        if folder == "exercises":
+            link = links.for_jupyter(link, context["pathto"](take_away.FOLDER, 1))
         body = body.replace("</h1>", "</h1>" + link, 1)
     context["body"] = body
 
@@ -103,17 +105,17 @@ def _finish_page(
 def _copy_files(app: Sphinx, error: Exception | None) -> None:
     if error or app.builder.format != "html":
         return
-    for name in (_FRAMES, _NOTEBOOKS):
-        shutil.rmtree(Path(app.outdir, name), ignore_errors=True)
+    shutil.rmtree(Path(app.outdir, _FRAMES), ignore_errors=True)
     shutil.copytree(
         _frame_cache(app), Path(app.outdir, _FRAMES), ignore=shutil.ignore_patterns("*.json")
     )
-    workspace.start(Path(app.outdir, _NOTEBOOKS))
+    take_away.write(Path(app.outdir))
 
 
 def setup(app: Sphinx) -> dict[str, Any]:
     # When this value changes, Sphinx reads every page again, and so runs every chapter again.
     app.add_config_value("linlab_fingerprint", "", "env")
+    app.setup_extension("linlab.publishing.set_pages")
     app.add_directive("library", Library)
     app.add_post_transform(PrintForms)
     app.connect("config-inited", _configure)

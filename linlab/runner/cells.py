@@ -1,15 +1,16 @@
-"""Turn a notebook's cells into the plain Python statements that a child process runs."""
+"""Turn a notebook's cells into the plain Python statements that are run to mark it."""
 
 import ast
 import re
 import warnings
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from IPython.core.inputtransformer2 import TransformerManager
 
 from linlab.grading.answer import Stop
 from linlab.grading.respond import Message
+from linlab.runner.notebooks import defines
 
 # These magics only wrap code, which still has to run.
 _WRAPPERS = re.compile(r"\A(\s*%%(?:time|capture|prun)\b.*)+|^([ \t]*|.*= *)%time +", re.MULTILINE)
@@ -31,6 +32,18 @@ class Fault:
     cell: int
     text: str
     cause: Stop
+
+
+def fault_in(faults: Sequence[Fault], name: str) -> Stop | None:
+    """What went wrong, if anything, in code that should have defined this name."""
+    own = [fault for fault in faults if defines(fault.text, name)]
+    if not own:
+        return None
+    last = max(own, key=lambda fault: fault.cell)
+    # A name may be undefined only because an earlier cell failed to define it.
+    undefined = last.cause.undefined
+    earlier = [fault for fault in faults if undefined and defines(fault.text, undefined)]
+    return (earlier[0] if earlier else last).cause
 
 
 def statements(cells: Mapping[int, str]) -> Iterator[Statement | Fault]:

@@ -11,7 +11,7 @@ import time
 
 import psutil
 
-from linlab.grading.answer import Stop, out_of_time
+from linlab.grading.answer import CRASHED, Stop, out_of_time
 from linlab.grading.respond import Message
 from linlab.runner.launchers import Launcher
 from linlab.runner.sandbox import MEMORY_BYTES
@@ -146,4 +146,4 @@ def _parsed(line: bytes) -> Message:
     with contextlib.suppress(ValueError, RecursionError):
         if isinstance(reply := json.loads(line), dict):
             return reply
-    raise Stop("error", "It ended or crashed the Python process.")
+    raise Stop("error", CRASHED)

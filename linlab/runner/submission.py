@@ -13,7 +13,7 @@ from linlab.runner import cells
 from linlab.runner.cells import Fault, Statement
 from linlab.runner.child import Child
 from linlab.runner.launchers import Launcher
-from linlab.runner.notebooks import Notebook, UnreadableError, defines
+from linlab.runner.notebooks import Notebook, UnreadableError
 from linlab.runner.sandbox import Sandbox
 
 _IMPORT_TIMEOUT = 60.0  # A first import may have to compile a whole library, or build a font list.
@@ -61,17 +61,7 @@ class Submission:
             raise
 
     def fault_in(self, name: str) -> Stop | None:
-        faults = [fault for fault in self._faults if defines(fault.text, name)]
-        if not faults:
-            return None
-        last = max(faults, key=lambda fault: fault.cell)
-        # A name may be undefined only because an earlier cell failed to define it.
-        earlier = [
-            f
-            for f in self._faults
-            if last.cause.undefined and defines(f.text, last.cause.undefined)
-        ]
-        return (earlier[0] if earlier else last).cause
+        return cells.fault_in(self._faults, name)
 
     def close(self) -> None:
         if self._child:

@@ -5,6 +5,7 @@ An instructor's own sets are files named in the same way, in a ``course`` folder
 
 import functools
 import importlib
+import pkgutil
 import runpy
 import sys
 from pathlib import Path
@@ -30,7 +31,8 @@ def names(course: Path | None = None) -> list[str]:
 
 
 def load(name: str, course: Path | None = None) -> ExerciseSet:
-    if name in _modules_in(_HERE):
+    # A browser has these modules as bytecode only, so they are not looked for as .py files.
+    if f"set_{name}" in (module.name for module in pkgutil.iter_modules([str(_HERE)])):
         return importlib.import_module(f"{__name__}.set_{name}").SET
     if name not in files(course):
         raise ValueError(f"there is no set {name!r}; the sets are {', '.join(names(course))}")

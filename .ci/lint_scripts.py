@@ -1,0 +1,25 @@
+"""Lint and type-check the site's JavaScript and TypeScript. With --write, format it first."""
+
+import shutil
+import sys
+
+from linlab.publishing import course
+from linlab.publishing.toolchain import Toolchain, UnavailableError
+
+tools = Toolchain(course.tool_cache())
+homes = {"src": course.PACKAGE / "browser/web/src", "static": course.root() / "book/_static"}
+try:
+    folder = tools.workspace(with_linters=True)
+    shutil.rmtree(folder / "static", ignore_errors=True)
+    shutil.copytree(homes["static"], folder / "static")
+    biome = folder / "node_modules/@biomejs/biome/bin/biome"
+    options = ["--error-on-warnings", "--vcs-enabled=false", "--reporter=concise", *sys.argv[1:]]
+    try:
+        tools.node("Biome", [biome, "check", *options], folder)
+    finally:
+        for name, home in homes.items() if "--write" in sys.argv else ():
+            shutil.copytree(folder / name, home, dirs_exist_ok=True)
+    tools.node("TypeScript", ["node_modules/typescript/bin/tsc"], folder)
+except UnavailableError as error:
+    sys.exit(str(error))
+print("The scripts pass Biome and TypeScript.")

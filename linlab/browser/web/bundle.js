@@ -1,0 +1,16 @@
+// Bundle the page's scripts and styles: node bundle.js OUT
+
+import { build } from "esbuild";
+
+const common = { bundle: true, minify: true, outdir: process.argv[2], target: "es2022" };
+
+// Classic scripts, since a browser refuses a module in a page that was opened as a file.
+await build({ ...common, entryPoints: ["src/set-page.ts", "src/set-page.css", "src/progress.ts"] });
+// With Pyodide's own scripts inside it, no host has to know the type of an .mjs file.
+await build({
+  ...common,
+  entryPoints: ["src/worker.ts"],
+  format: "esm",
+  external: ["node:*", "ws"],
+  logOverride: { "direct-eval": "silent" },
+});

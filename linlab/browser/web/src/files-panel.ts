@@ -1,0 +1,88 @@
+// The panel at the top: where the work lives, opening a notebook, and earlier versions.
+
+import { arranged } from "./arrangement";
+import { button, element, NOT_MATHEMATICS, show } from "./dom";
+import { KEYS_ID } from "./editor";
+import { read } from "./notebook-file";
+import type { Version, Work } from "./work";
+
+const WELCOME =
+  "Do this set here, with nothing to install. Your work is saved as you type, in this browser " +
+  "only. Download your notebook to hand it in, to keep it safe, or to go on at another computer.";
+const KEYS = "Shift and Enter runs this cell. Tab indents. To leave, press Escape and then Tab.";
+
+export class FilesPanel {
+  readonly dom: HTMLElement;
+  private readonly outcome = element("p", { class: "lab-outcome", "aria-live": "polite" });
+  private readonly versions = element("details", { class: "lab-versions" });
+
+  constructor(private readonly work: Work) {
+    const input = element("input", { type: "file" });
+    input.addEventListener("change", async () => {
+      const [file] = input.files ?? [];
+      if (file) await this.open(file);
+      input.value = "";
+    });
+    this.dom = element(
+      "div",
+      { class: `lab-panel ${NOT_MATHEMATICS}` },
+      element("p", {}, WELCOME),
+      element("label", { class: "lab-button" }, "Open a notebook", input),
+      this.outcome,
+      this.versions,
+      element("p", { id: KEYS_ID, hidden: "" }, KEYS),
+    );
+  }
+
+  update() {
+    const all = this.work.versions();
+    this.versions.hidden = all.length === 0;
+    show(
+      this.versions,
+      all.map(([key, { when }]) => [key, when]),
+      () => [
+        element("summary", {}, `Earlier versions (${all.length})`),
+        ...all.map(([key, version]) => this.entry(key, version)),
+      ],
+    );
+  }
+
+  private async open(file: File) {
+    const { work } = this;
+    try {
+      const edits = arranged(await read(file, work.set), work.set);
+      const kept = work.replace(edits, true, `Before opening ${file.name}`);
+      const before = kept ? " What was here before is under Earlier versions." : "";
+      this.say(`Opened ${file.name}. Nothing has run yet: press Check all for its marks.${before}`);
+    } catch (error) {
+      this.say(`${file.name} ${(error as Error).message}. Nothing here has changed.`, true);
+    }
+  }
+
+  private say(text: string, isRefusal = false) {
+    this.outcome.textContent = text;
+    this.outcome.classList.toggle("lab-alert", isRefusal);
+  }
+
+  private entry(key: string, { why, when, edits }: Version): HTMLElement {
+    const time = new Date(when).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
+    const code = Object.values(edits).flatMap((edit) => edit.source || []);
+    const restore = () => {
+      this.work.restore(key);
+      this.say(`Restored the version of ${time}.`);
+    };
+    const discard = () => confirm("Discard this version for good?") && this.work.discard(key);
+    return element(
+      "div",
+      { class: "lab-version" },
+      element(
+        "details",
+        {},
+        element("summary", {}, `${why}, ${time}`),
+        element("pre", { tabindex: "0" }, code.join("\n\n")),
+      ),
+      button("Restore", restore),
+      button("Discard", discard, "quiet"),
+    );
+  }
+}

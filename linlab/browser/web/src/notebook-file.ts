@@ -1,0 +1,76 @@
+// A notebook file: reading one as people save it, and writing the student's own.
+
+import { definedBy } from "./definitions";
+import { type NotebookCell, type ReleasedSet, sourceOf } from "./released";
+import type { Cell } from "./work";
+
+// The limits of `linlab check`.
+const MOST_BYTES = 200 * 2 ** 20;
+const MOST_CELLS = 2000;
+const MOST_CODE = 2 ** 20;
+
+/** The released notebook, with the student's code in it. */
+export function written(set: ReleasedSet, cells: Cell[]): string {
+  const released = set.notebook.cells.values();
+  const all = cells.map(({ role, type, key, source, attachments }) => {
+    const parts = type === "code" ? { execution_count: null, outputs: [] } : { attachments };
+    const added = { cell_type: type, id: key, metadata: {}, ...parts };
+    const lines = source.match(/[^\n]*\n|[^\n]+/g) ?? [];
+    return { ...(role === "added" ? added : released.next().value), source: lines };
+  });
+  return `${JSON.stringify({ ...set.notebook, cells: all }, null, 1)}\n`;
+}
+
+/** Throws an error whose message names the cause, and follows the file's name. */
+export async function read(file: File, set: ReleasedSet): Promise<NotebookCell[]> {
+  if (file.size > MOST_BYTES)
+    throw new Error("is over 200 MB. Clear its outputs, and save it again");
+  const content = asJson(await asText(file));
+  const cells: NotebookCell[] = content?.cells;
+  if (!Array.isArray(cells) || !cells.every(isCell)) throw new Error("is not a Jupyter notebook");
+  const code = cells.filter((cell) => cell.cell_type === "code").map(sourceOf);
+  if (cells.length > MOST_CELLS || code.join("").length > MOST_CODE) {
+    throw new Error("has over 2,000 cells or 1 MB of code");
+  }
+  if (content.metadata?.linlab?.format > set.notebook.metadata.linlab.format) {
+    throw new Error("comes from a newer edition of the book. Reload this page");
+  }
+  if (cells.some((cell) => sourceOf(cell).includes("\ufffd"))) {
+    throw new Error("has letters that cannot be read. Save it again, as UTF-8");
+  }
+  const declared = code.join("\n").match(/Grader\(\s*["']([\w-]+)["']/)?.[1];
+  const named = declared ?? content.metadata?.linlab?.set;
+  const defined = new Set(code.flatMap(definedBy));
+  const answered = set.tasks.filter((task) => defined.has(task.name)).length;
+  if (named !== set.name && answered < (named ? set.tasks.length / 2 : 1)) {
+    throw new Error(
+      named ? `belongs to ${named}. Open it on that set's page` : "has no task of this set",
+    );
+  }
+  return cells;
+}
+
+/** Unlike `file.text()`, this follows a byte-order mark. */
+function asText(file: File): Promise<string> {
+  return new Promise((resolve, reject) => {
+    const reader = new FileReader();
+    reader.onload = () => resolve(reader.result as string);
+    reader.onerror = () => reject(new Error("could not be read"));
+    reader.readAsText(file);
+  });
+}
+
+function asJson(text: string) {
+  try {
+    return JSON.parse(text);
+  } catch {
+    if (!text.trim()) throw new Error("is empty");
+    if (text.trimStart().startsWith("{")) throw new Error("is cut short or damaged. Save it again");
+    throw new Error("is not a Jupyter notebook. Choose the .ipynb file itself");
+  }
+}
+
+function isCell(cell: NotebookCell | null): boolean {
+  const hasText = [cell?.source].flat().every((line) => typeof line === "string");
+  return hasText && ["code", "markdown", "raw"].includes(cell?.cell_type ?? "");
+}

@@ -1,0 +1,53 @@
+// What passes between the page and its worker. The Python end is linlab/browser/session.py.
+
+export type Bundle = "wasm" | "stdlib" | "numpy" | "course" | "sympy";
+
+/** Each file's name holds a digest of its content, so two editions can never be mixed. */
+export type Files = Record<Bundle, { url: string; bytes: number }>;
+
+export interface Verdict {
+  name: string;
+  heading: string;
+  score: number;
+  max_score: number;
+  status: string;
+  findings: { label: string; held: boolean | null; detail: string }[];
+  notes: string[];
+}
+
+/** Why a step ended the worker. */
+export interface Halt {
+  cause: "time" | "crash" | "stop";
+  seconds: number;
+}
+
+export interface Run {
+  action: "run";
+  cells: [number: number, source: string][];
+  shown: number | null;
+  live: boolean;
+  /** By step: "7:0" is the first statement of cell 7, and "ridge#2" the second call of a task. */
+  halts: Record<string, Halt>;
+  seed: number;
+}
+
+export type Request =
+  | { action: "start"; set: string; site: string; files: Files }
+  | { action: "sympy" }
+  | Run
+  | { action: "judge"; task: string; shown: boolean };
+
+export interface Reply {
+  needs?: "sympy";
+  errors?: [cell: number, text: string][];
+  verdict?: Verdict;
+}
+
+export type Event =
+  | { event: "progress"; share: number }
+  | { event: "limit"; seconds: number }
+  | { event: "clock" }
+  | { event: "step"; step: string }
+  | { event: "output"; text: string }
+  | { event: "reply"; reply: Reply; heapBytes: number }
+  | { event: "failure"; message: string; fatal: boolean };

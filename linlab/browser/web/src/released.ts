@@ -1,0 +1,29 @@
+// The set as it was released, which linlab/publishing/set_pages.py puts into the page.
+
+import type { Files } from "./protocol";
+
+export interface NotebookCell {
+  cell_type: string;
+  source: string | string[];
+  id?: string;
+  metadata?: { nbgrader?: { grade_id?: string } };
+  attachments?: unknown;
+}
+
+export type Role = "text" | "given" | "answer" | "check" | "total";
+
+export interface ReleasedSet {
+  name: string;
+  tasks: { name: string; points: number; hints: string[] }[];
+  notebook: { cells: NotebookCell[]; metadata: { linlab: { format: number } } };
+  /** For each of the notebook's cells. An answer's key is its task's name, and text has none. */
+  slots: { role: Role; key: string }[];
+  /** Changes whenever the checks may have. */
+  edition: string;
+  worker: string;
+  files: Files;
+}
+
+export function sourceOf(cell: NotebookCell): string {
+  return [cell.source].flat().join("").replace(/\r\n?/g, "\n");
+}

@@ -1,0 +1,58 @@
+// An answer's cell, which also has hints and a verdict.
+
+import { type Actions, CellView } from "./cell-view";
+import { button, element, prose, show } from "./dom";
+import type { Standing } from "./marks";
+import type { Cell, Work } from "./work";
+
+export class TaskView extends CellView {
+  private standing?: Standing;
+
+  constructor(cell: Cell, work: Work, actions: Actions, hints: string[]) {
+    super(cell, work, actions);
+    this.dom.dataset.task = cell.key;
+    const given = element("div", { class: "lab-hints", "aria-live": "polite" });
+    const hint = button("Hint", () => {
+      const number = given.children.length + 1;
+      const text = hints[number - 1];
+      // After the last, it puts them away.
+      if (text === undefined) return given.replaceChildren();
+      const heading = element("b", {}, `Hint ${number} of ${hints.length}. `);
+      given.append(element("p", {}, heading, ...prose(text)));
+    });
+    this.buttons.firstChild?.after(hint);
+    this.status.after(given);
+  }
+
+  setStanding(standing?: Standing) {
+    this.standing = standing;
+    this.draw();
+  }
+
+  override get finished(): string {
+    return "";
+  }
+
+  protected override draw() {
+    const { verdict, state } = this.standing ?? {};
+    const notes = verdict?.notes ?? [];
+    this.drawErrors(this.errors.filter((error) => !notes.includes(error)));
+    // Feedback stays while the student acts on it, but its points do not.
+    const instead = this.state || (state === "void" ? "Changed since it was last checked." : "");
+    this.status.dataset.status = instead ? "waiting" : (verdict?.status ?? "");
+    const keepsFeedback =
+      verdict && !(instead && ["passed", "not_attempted"].includes(verdict.status));
+    show(this.status, [instead, verdict], () => [
+      (instead || verdict) && element("p", { class: "lab-heading" }, instead || verdict?.heading),
+      ...(keepsFeedback ? verdict.findings : []).map(({ held, label, detail }) =>
+        element(
+          "div",
+          { class: "lab-finding", "data-held": `${held}` },
+          element("span", {}, held === null ? "·" : held ? "✓" : "✗"),
+          element("div", {}, ...prose(label), detail && element("p", {}, ...prose(detail))),
+        ),
+      ),
+      ...(keepsFeedback ? notes : []).map((note) => element("p", {}, ...prose(note))),
+    ]);
+  }
+}
