@@ -1,20 +1,22 @@
 PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.ready
+DEV_READY := .venv/.dev-ready
+INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --prefer-binary
 
 .PHONY: book test lab lint
 
 book: $(READY)
 	$(BIN)/linlab book
 
-test: $(READY)
+test: $(DEV_READY)
 	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile --no-loadscope-reorder $(ARGS)
 
 lab: $(READY)
 	$(BIN)/linlab start work
 	$(BIN)/jupyter lab work
 
-lint: $(READY)
+lint: $(DEV_READY)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check linlab tests benchmarks docs/my_course
 	$(BIN)/mypy
@@ -22,5 +24,9 @@ lint: $(READY)
 $(READY): requirements.txt pyproject.toml
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "linlab needs Python 3.11 or later. Name one, as in: make book PYTHON=python3.12")'
 	$(PYTHON) -m venv .venv
-	$(BIN)/python -m pip install --quiet -r requirements.txt -e .
+	$(INSTALL) -r requirements.txt -e .
+	touch $@
+
+$(DEV_READY): $(READY) requirements-dev.txt
+	$(INSTALL) -r requirements-dev.txt
 	touch $@
