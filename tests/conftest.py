@@ -13,11 +13,17 @@ os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 def pytest_addoption(parser):
     parser.addoption("--seeds", type=int, default=3, help="seeds on which each check is tried")
+    parser.addoption("--thorough", action="store_true", help="add the slow tests of the site")
 
 
 @pytest.fixture(scope="session")
 def seeds(request):
     return range(request.config.getoption("--seeds"))
+
+
+@pytest.fixture(scope="session")
+def thorough(request):
+    return request.config.getoption("--thorough")
 
 
 @pytest.fixture(scope="session")

@@ -6,17 +6,17 @@ import numpy as np
 
 _LIMIT = 10.0
 # What ``_work`` takes in CPython 3.11 on a 2.6 GHz Xeon, the computer of docs/performance.md.
-_REFERENCE_SECONDS = 0.0021
+_REFERENCE_SECONDS = 0.00103
 _LEAST_STRETCH = 2.0  # numpy has no BLAS here, which the work below does not show.
 
 
 def time_limit() -> float:
     """Measured anew for each run, since a phone slows down when it is hot or short of power."""
-    return round(_LIMIT * max(_LEAST_STRETCH, min(_work(), _work()) / _REFERENCE_SECONDS))
+    return round(_LIMIT * max(_LEAST_STRETCH, min(_work() for _ in range(6)) / _REFERENCE_SECONDS))
 
 
 def _work() -> float:
     start, w = time.perf_counter(), np.ones(8)
-    for step in range(1000):
+    for step in range(500):
         w = w + sum(k * step for k in range(20)) % 3 / (w @ w)
     return time.perf_counter() - start

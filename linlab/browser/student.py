@@ -84,7 +84,7 @@ class Student:
     def close(self) -> None:
         self._patches.take_off()
         for name, module in list(sys.modules.items()):
-            if str(vars(module).get("__file__")).startswith(self._folder):
+            if str(getattr(module, "__dict__", {}).get("__file__")).startswith(self._folder):
                 del sys.modules[name]
         shutil.rmtree(self._folder, ignore_errors=True)
 

@@ -66,7 +66,9 @@ class View:
         if self._page:
             bundle["text/html"] = self._page
         elif self.drawing.sliders:
-            bundle |= self.widget()._repr_mimebundle_()
+            # ipywidgets 7, which Colab has, gives a widget no _repr_mimebundle_.
+            view = {"version_major": 2, "version_minor": 0, "model_id": self.widget().model_id}
+            bundle["application/vnd.jupyter.widget-view+json"] = view
         bundle["text/plain"] = f"{self.drawing.alt}\n{self._caption()}"
         return bundle, {"image/png": {"width": self.drawing.css_size[0]}}
 

@@ -77,7 +77,7 @@ class _Watch:
 
     @property
     def called(self) -> list[str]:
-        functions = ((k, v) for k, v in self.namespace.items() if isinstance(v, FunctionType))
+        functions = ((k, v) for k, v in self.namespace.items() if type(v) is FunctionType)
         return [name for name, function in functions if function.__code__ in self._harmless]
 
     def __enter__(self) -> None:

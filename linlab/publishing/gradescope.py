@@ -6,6 +6,7 @@ import json
 import re
 import stat
 import zipfile
+from importlib.util import find_spec
 from pathlib import Path
 
 from linlab import tasks
@@ -19,7 +20,9 @@ def write(name: str, out: Path, seed: int, timeout: float, course: Path | None) 
     tasks.load(name, course)
     ranges = [r for r in importlib.metadata.requires("linlab") or [] if "extra ==" not in r]
     packages = [re.split(r"[^\w.-]", requirement)[0] for requirement in ranges]
-    pins = [f"{package}=={importlib.metadata.version(package)}" for package in packages]
+    # numba is not installed where it has no wheel.
+    present = [name for name in dict.fromkeys(packages) if name != "numba" or find_spec(name)]
+    pins = [f"{package}=={importlib.metadata.version(package)}" for package in present]
     settings = {"format": FORMAT, "set": name, "seed": seed, "timeout": timeout}
     files = {
         **{script.name: script.read_text().encode() for script in _SCRIPTS.iterdir()},

@@ -11,6 +11,8 @@ const TROUBLES: Record<Trouble, string> = {
     "Your saved work is from a newer edition of the book, and this page cannot save. Reload it.",
 };
 
+const PATIENCE_MS = 8000;
+
 export class Bar {
   readonly dom: HTMLElement;
   private readonly total = element("b", { "data-total": "" });
@@ -20,6 +22,8 @@ export class Bar {
   private readonly stop: HTMLButtonElement;
   private loading = "";
   private isBusy = false;
+  private isSlow = false;
+  private patience = 0;
   private isDoubtful = false;
 
   constructor(actions: Record<"checkAll" | "stop" | "download", () => void>) {
@@ -47,6 +51,12 @@ export class Bar {
 
   setBusy(isBusy: boolean) {
     this.isBusy = isBusy;
+    this.isSlow = false;
+    clearTimeout(this.patience);
+    this.patience = window.setTimeout(() => {
+      this.isSlow = true;
+      this.draw();
+    }, PATIENCE_MS);
     this.draw();
   }
 
@@ -62,8 +72,9 @@ export class Bar {
   }
 
   private draw() {
-    const idle = this.isDoubtful ? "before your latest edits" : "";
-    this.activity.textContent = this.loading || (this.isBusy ? "Running…" : idle);
+    const busy = this.isSlow ? "Still running…" : "Running…";
+    const idle = this.isDoubtful ? "edited since" : "";
+    this.activity.textContent = this.loading || (this.isBusy ? busy : idle);
     this.stop.disabled = !this.isBusy;
     this.dom.setAttribute("aria-busy", `${this.isBusy}`);
   }

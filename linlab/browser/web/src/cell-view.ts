@@ -84,6 +84,7 @@ export class CellView {
 
   setErrors(errors: string[]) {
     this.errors = errors;
+    if (errors.length) this.dom.closest("details")?.setAttribute("open", "");
     this.draw();
   }
 

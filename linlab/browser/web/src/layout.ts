@@ -1,9 +1,11 @@
 // Where each cell's view stands on the page, among the set's text.
 
 import { type Actions, CellView } from "./cell-view";
-import { element } from "./dom";
+import { element, prose } from "./dom";
 import { TaskView } from "./task-view";
 import type { Cell, Work } from "./work";
+
+const SET_UP = "given-1";
 
 export class Layout {
   readonly views = new Map<string, CellView>();
@@ -24,6 +26,7 @@ export class Layout {
       printed.shift()?.replaceWith(place);
       this.places.set(cell.key, place);
       if (cell.role === "total") place.append(this.report);
+      else if (cell.key === SET_UP) place.append(this.folded(this.viewOf(cell)));
       else if (cell.role !== "check") place.append(this.viewOf(cell).dom);
       if (cell.role === "answer") place.id = `task-${cell.key}`;
     }
@@ -39,6 +42,13 @@ export class Layout {
     }
     this.placeAddedCells(cells);
     for (const cell of cells) this.views.get(cell.key)?.update(cell);
+  }
+
+  /** The imports run before everything by themselves, so they stay out of the way. */
+  private folded(view: CellView): HTMLElement {
+    const text = "Set-up, which runs by itself: numpy is `np`, sympy is `sp` and linlab is `ll`";
+    const summary = element("summary", {}, ...prose(text));
+    return element("details", { class: "lab-set-up" }, summary, view.dom);
   }
 
   private viewOf(cell: Cell): CellView {
@@ -62,7 +72,7 @@ export class Layout {
       const [side, key = ""] = place.split(" ");
       const anchor = this.places.get(key);
       const parent = anchor ?? (this.report.closest("section") as HTMLElement);
-      const all = [...parent.children].filter((child) => child.matches(".lab-cell, .lab-report"));
+      const all = [...parent.children].filter((child) => child.matches(":not(.lab-undo)"));
       const shown = side === "before" ? all.slice(0, group.length) : all.slice(-group.length);
       // Moving an editor would take the focus from it.
       if (group.every((dom, i) => dom === shown[i])) continue;

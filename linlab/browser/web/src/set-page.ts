@@ -111,6 +111,7 @@ class SetPage implements Actions {
       await this.checker.submit(() => this.job(key, tasks, settle));
       if (key) settle(key, this.layout.views.get(key)?.finished);
     } catch (error) {
+      if (!(error instanceof Stopped)) console.error(error);
       const why = error instanceof Stopped ? "Stopped" : (error as Error).message;
       for (const name of waiting) settle(name, `${why}. Your work is unchanged.`);
     }

@@ -59,7 +59,7 @@ addEventListener("message", async ({ data }: MessageEvent<Request>) => {
     tell({ event: "reply", reply, heapBytes: _module.HEAP8.length });
   } catch (error) {
     const text = error instanceof Error ? error.message : `${error}`;
-    const fatal = !(python && error instanceof python.ffi.PythonError);
+    const fatal = !(error instanceof Error && "type" in error); // Only a Python exception has one.
     tell({ event: "failure", message: text.trim().split("\n").at(-1) ?? "", fatal });
   }
 });
