@@ -1,6 +1,5 @@
-import _thread
 import math
-import threading
+import signal
 import warnings
 from fractions import Fraction
 from itertools import combinations, pairwise
@@ -12,8 +11,9 @@ from scipy import optimize
 from sklearn import datasets, linear_model, svm
 
 import linlab as ll
+from linlab import jit
 from linlab.kernels import Custom, Gaussian, Linear, Polynomial
-from linlab.optim import smo, working_set
+from linlab.optim import smo, smo_loops, working_set
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -231,12 +231,35 @@ def test_running_out_of_steps_warns():
     assert not fit.certificate.converged and fit.certificate.gap > 1
 
 
-def test_a_long_fit_can_be_interrupted():
+@pytest.fixture
+def ctrl_c():
+    """A process that runs in the background ignores it."""
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield lambda: signal.raise_signal(signal.SIGINT)
+    signal.signal(signal.SIGINT, before)
+
+
+def test_a_long_fit_can_be_interrupted(monkeypatch, ctrl_c):
+    """Python acts on a signal only between calls of compiled code, so each must be short."""
+    compiled, rounds = jit._compiled(smo_loops.take_steps), []
+
+    def take_steps(K, g, beta, low, high, tol, most):
+        assert len(rounds) < 3, "the fit went on after the interrupt"
+        assert most * len(g) <= 2 * 10**7
+        rounds.append(compiled(K, g, beta, low, high, tol, most))
+        assert rounds[-1] == most and smo.violation(g, beta, low, high) > tol  # With work left.
+        if len(rounds) == 3:
+            ctrl_c()
+        return rounds[-1]
+
+    monkeypatch.setattr(jit, "_compiled", {smo_loops.take_steps: take_steps}.get)
+    # Solved as a whole, this is large enough for the bound to decide the length of a round.
+    monkeypatch.setattr(smo, "_WHOLE_MATRIX", 2500)
     rng = np.random.default_rng(0)
-    X, y = rng.normal(size=(3000, 4)), rng.integers(2, size=3000)
+    X, y = rng.normal(size=(2500, 4)), rng.integers(2, size=2500)
     with pytest.raises(KeyboardInterrupt):
-        threading.Timer(1, _thread.interrupt_main).start()
         ll.svc(X, y, 1e7, Gaussian(1), max_iter=10**12)
+    assert len(rounds) == 3 and compiled.signatures
 
 
 def test_the_replay_climbs_a_pair_at_a_time_to_the_solvers_answer():

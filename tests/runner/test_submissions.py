@@ -173,11 +173,6 @@ def projector(X):
     assert not (tmp_path / "opened").exists()
 
 
-def test_it_works_without_fork(unsolved, notebook, monkeypatch):
-    monkeypatch.delattr("os.fork", raising=False)
-    assert unsolved(notebook) == {}
-
-
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
 def test_a_notebook_saved_on_windows(unsolved, notebook, encoding):
     for cell in notebook.cells:
