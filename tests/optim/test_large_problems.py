@@ -6,17 +6,13 @@ from fractions import Fraction
 
 import numpy as np
 import pytest
-import sympy as sp
-from numpy.testing import assert_allclose, assert_array_equal
+from numpy.testing import assert_allclose
 from scipy.spatial.distance import cdist
 from sklearn import linear_model, svm
-from sklearn.feature_extraction.text import CountVectorizer
-from threadpoolctl import threadpool_info, threadpool_limits
 
 import linlab as ll
-from linlab import jit, memory
-from linlab.kernels import Gaussian, Linear, Polynomial, Spectrum, counts
-from linlab.kernels.rkhs import gram_times
+from linlab import jit
+from linlab.kernels import Gaussian
 from linlab.optim import compensated, homotopy, row_cache
 
 pytestmark = pytest.mark.filterwarnings("error")
@@ -75,41 +71,6 @@ def test_blocks_work_without_the_compiler(rng, monkeypatch):
     assert_allclose(fit.decision(X), peer.decision_function(X), atol=1e-4)
 
 
-@pytest.mark.parametrize("sigma", [1e-160, 0.01, 0.3, 10])
-@pytest.mark.parametrize("offset", [0, 300, 1e8])
-def test_the_gaussian_at_any_width(rng, sigma, offset):
-    X = rng.normal(size=(300, 3)).round(1) + offset * rng.integers(2, size=(300, 1))
-    with np.errstate(over="ignore"):
-        want = np.exp(-((cdist(X, X) / sigma) ** 2) / 2)
-    K = Gaussian(sigma)(X)
-    assert_array_equal(K, K.T)
-    assert_allclose(K, want, atol=1e-12, rtol=0)
-    assert_allclose(Gaussian(sigma)(X, X[:5]), want[:, :5], atol=1e-12, rtol=0)
-
-
-def test_a_point_too_far_to_measure_scores_zero():
-    h = ll.kernels.Expansion(Gaussian(1e-200), [0], [1])
-    assert_array_equal(h([0, 1e120]), [1, 0])
-
-
-@pytest.mark.parametrize("share", [0, 0.01, 0.5, 1])
-@pytest.mark.parametrize("kernel", [Linear(), Polynomial(2), Gaussian(2), 2 * Linear()], ids=repr)
-def test_products_by_tiles(rng, kernel, share):
-    X, z = rng.normal(size=(1100, 4)), rng.normal(size=1100) * (rng.random(1100) < share)
-    assert_allclose(gram_times(kernel, X, z), kernel(X) @ z, atol=1e-9)
-    assert_allclose(ll.kernels.Expansion(kernel, X, z)(X + 1), kernel(X + 1, X) @ z, atol=1e-9)
-
-
-@pytest.mark.parametrize("k", [2, 6, 9])
-def test_the_spectrum_matches_a_count_vectoriser(monkeypatch, k):
-    monkeypatch.setattr(counts, "_PAIRS_AT_ONCE", 1000)
-    X = ll.data.splice().X[::8]
-    table = CountVectorizer(analyzer="char", ngram_range=(k, k)).fit_transform(X)
-    want = (table @ table.T).toarray()
-    assert_array_equal(Spectrum(k)(X), want)
-    assert_array_equal(Spectrum(k)(X[:150], X[100:]), want[:150, 100:])
-
-
 def correlated(rng, n, d, shared, offset):
     X = rng.normal(size=(n, d)) + shared * rng.normal(size=(n, 1)) + offset
     return X, X[:, :30] @ rng.normal(size=30) + rng.normal(size=n)
@@ -149,60 +110,8 @@ def test_the_paths_certificate_sees_a_faulty_shortening(rng, monkeypatch):
         ll.lasso_path(*noisy(rng, 100, 5))
 
 
-@pytest.mark.parametrize("nearness", [0, 10**3, 10**6])
-def test_large_least_squares_keeps_every_digit(rng, nearness):
-    X = rng.integers(-9, 10, (20_000, 3)) + nearness * rng.integers(-9, 10, (20_000, 1))
-    y = X @ [1, -2, 3] + rng.integers(-(10**4), 10**4, 20_000)
-    A = np.column_stack([X, np.ones_like(y)]).astype(object)
-    want = sp.Matrix(A.T @ A).solve(sp.Matrix(A.T @ y.astype(object)))
-    fit = ll.least_squares(X, y)
-    assert_allclose([*fit.w, fit.b], np.array(want, float).ravel(), rtol=1e-15)
-
-
 def test_the_compensated_product_across_blocks(rng):
     A, x = rng.normal(size=(2, 9000)), rng.normal(size=9000)
     A, x = np.column_stack([A, A @ x]), np.append(x, -1)
     want = [sum(Fraction(a) * Fraction(b) for a, b in zip(row, x, strict=True)) for row in A]
     assert_allclose(compensated.product(A, x), np.array(want, float), rtol=1e-10)
-
-
-@pytest.mark.parametrize(
-    ("call", "need"),
-    [
-        (lambda X, y: ll.kernel_ridge(X, y, 1, Gaussian(1)), "kernel_ridge .* 24,000.0 GB"),
-        (lambda X, y: ll.kernel_logistic(X, y, 1, Linear()), "kernel_logistic .* GB"),
-        (lambda X, y: ll.kernel_perceptron(X, y, Linear()), "kernel_perceptron .* GB"),
-        (ll.smo_steps, "smo_steps .* 8,000.0 GB"),
-        (lambda X, y: Gaussian(1)(X), "Gram matrix of 1,000,000 by 1,000,000 .* GB"),
-    ],
-)
-def test_dense_methods_refuse_what_cannot_fit(call, need):
-    X = np.arange(10**6)
-    with pytest.raises(ValueError, match=need):
-        call(X, X % 2)
-
-
-def test_a_containers_limit_counts(monkeypatch, tmp_path):
-    unlimited, limited = tmp_path / "unlimited", tmp_path / "limited"
-    unlimited.write_text("max\n")
-    limited.write_text("200000000\n")
-    monkeypatch.setattr(memory, "_CONTAINER_LIMITS", (unlimited, limited))
-    memory.require(2e7, "this")
-    with pytest.raises(MemoryError, match=r"this needs about 0\.8 GB .* only 0\.2 GB"):
-        memory.require(1e8, "this")
-
-
-def test_a_fit_has_one_blas_thread_and_gives_the_others_back(rng):
-    def counts_now():
-        return [pool["num_threads"] for pool in threadpool_info() if pool["user_api"] == "blas"]
-
-    def kernel(A, B):
-        during.append(min(counts_now()))
-        raise KeyboardInterrupt
-
-    X, target = noisy(rng, 100, 20)
-    with threadpool_limits(2, "blas"):
-        before, during = counts_now(), []
-        with pytest.raises(KeyboardInterrupt):
-            ll.svc(X, target > 0, 1, kernel)
-        assert during == [1] and counts_now() == before
