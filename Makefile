@@ -10,7 +10,7 @@ book: $(READY)
 	$(BIN)/linlab book
 
 test: $(DEV_READY)
-	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile --no-loadscope-reorder $(ARGS)
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal $(ARGS)
 
 lab: $(READY)
 	$(BIN)/linlab start work

@@ -1,4 +1,6 @@
+import gc
 import os
+import sys
 from pathlib import Path
 
 import pytest
@@ -10,10 +12,19 @@ pytest_plugins = ["tests.web"]
 # The tests run side by side, so a thread for every core in each would only be in the way.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
+# Packages that are slow to import and are never used.
+UNWANTED = str(ROOT / "tests" / "unwanted")
+sys.path.insert(0, UNWANTED)
+os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, [os.environ.get("PYTHONPATH"), UNWANTED]))
+
 
 def pytest_addoption(parser):
     parser.addoption("--seeds", type=int, default=3, help="seeds on which each check is tried")
     parser.addoption("--thorough", action="store_true", help="add the slow tests of the site")
+
+
+def pytest_collection_finish():
+    gc.freeze()  # Or every full collection would go through all that has been imported.
 
 
 @pytest.fixture(scope="session")

@@ -1,5 +1,7 @@
 """The solutions, for tests that hand them in or look for them where they must not be."""
 
+import copy
+import functools
 import html
 import re
 
@@ -10,8 +12,11 @@ from tests.conftest import ROOT
 FOLDER = ROOT / "exercises" / "solutions"
 
 
+_read = functools.cache(jupytext.read)
+
+
 def solved_notebook(name):
-    return jupytext.read(FOLDER / f"{name}.md")
+    return copy.deepcopy(_read(FOLDER / f"{name}.md"))
 
 
 def _squeezed(text):

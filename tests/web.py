@@ -28,7 +28,7 @@ def browser():
     if not program:
         (pytest.fail if os.environ.get("CI") else pytest.skip)("no Chromium: set LINLAB_CHROMIUM")
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program)
+        yield playwright.chromium.launch(executable_path=program, args=["--disable-gpu"])
 
 
 @pytest.fixture(scope="session")
@@ -59,30 +59,63 @@ def served(built):
         server.shutdown()
 
 
-@pytest.fixture
-def visit(browser, built, served):
-    """Open a page. A script error, a missing file or an outside request fails the test."""
-    problems, contexts = [], []
+def watched_page(context, served, problems):
+    """A script error, a missing file or an outside request is added to ``problems``."""
 
     def refuse(route):
         problems.append(f"outside request: {route.request.url}")
         route.abort()
 
+    page = context.new_page()
+    page.route(re.compile(f"^(?!{re.escape(served)})https?:"), refuse)
+    page.on("request", lambda request: page.loaded.add(request.url))
+    page.on("response", lambda got: got.status < 400 or problems.append(f"absent: {got.url}"))
+    page.on("pageerror", lambda error: problems.append(str(error)))
+    page.on("requestfailed", lambda request: problems.append(f"failed: {request.url}"))
+    return page
+
+
+def load(page, address):
+    page.loaded = set()
+    page.goto(address)
+    page.evaluate("window.MathJax?.startup?.promise")
+    return page
+
+
+@pytest.fixture
+def visit(browser, built, served):
+    """Open a page. A script error, a missing file or an outside request fails the test."""
+    problems, contexts = [], []
+
     def open_page(name, base=None, **device):
         contexts.append(browser.new_context(**device))
-        page = contexts[-1].new_page()
-        page.loaded = set()
-        page.route(re.compile(f"^(?!{re.escape(served)})https?:"), refuse)
-        page.on("request", lambda request: page.loaded.add(request.url))
-        page.on("response", lambda got: got.status < 400 or problems.append(f"absent: {got.url}"))
-        page.on("pageerror", lambda error: problems.append(str(error)))
-        page.on("requestfailed", lambda request: problems.append(f"failed: {request.url}"))
-        page.goto((base or f"{built.as_uri()}/") + name)
-        page.evaluate("window.MathJax?.startup?.promise")
-        return page
+        page = watched_page(contexts[-1], served, problems)
+        return load(page, (base or f"{built.as_uri()}/") + name)
 
     yield open_page
     found = list(problems)
     for context in contexts:
         context.close()
     assert found == []
+
+
+@pytest.fixture(scope="module")
+def shared_tab(browser, served):
+    problems = []
+    with browser.new_context(reduced_motion="reduce") as context:
+        yield watched_page(context, served, problems), problems
+
+
+@pytest.fixture
+def turn_to(shared_tab, built):
+    """``visit`` for tests that store nothing. They share a tab, which keeps scripts compiled."""
+    page, problems = shared_tab
+    problems.clear()
+
+    def open_page(name, viewport):
+        page.set_viewport_size(viewport)
+        page.emulate_media(color_scheme="light")
+        return load(page, f"{built.as_uri()}/{name}")
+
+    yield open_page
+    assert problems == []

@@ -45,8 +45,9 @@ def zipped(path, files):
     return path
 
 
-def grade(source, out, *options, course=COURSE):
-    arguments = ["grade", source, "--out", out, "--course", course, *options]
+def grade(source, out, *options, course=COURSE, jobs=1):
+    """Each judge takes seconds to start, so there is one unless a test asks for more."""
+    arguments = ["grade", source, "--out", out, "--course", course, "--jobs", jobs, *options]
     return CliRunner().invoke(app, list(map(str, arguments)), catch_exceptions=False)
 
 

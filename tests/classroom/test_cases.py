@@ -79,7 +79,7 @@ def out(tmp_path_factory):
         "two/second.ipynb": solved("x = 1"),
     }
     source = folder(home / "in", files)
-    assert grade(source, home / "out", "--timeout", 2, "--seed", 1).exit_code == 0
+    assert grade(source, home / "out", "--timeout", 2, "--seed", 1, jobs=2).exit_code == 0
     assert {name: (source / name).read_bytes() for name in files} == files
     assert len([path for path in source.rglob("*") if path.is_file()]) == len(files)
     return home / "out"

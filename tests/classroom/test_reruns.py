@@ -19,7 +19,7 @@ from tests.classroom.handing_in import COURSE, SQUARED, folder, grade, notebook,
 def test_a_rerun_keeps_the_seed_and_grades_only_what_changed(tmp_path):
     source = folder(tmp_path / "in", {"ann.ipynb": notebook(SQUARED), "bob.ipynb": notebook("1")})
     out = source / "results"
-    grade(source, out)
+    grade(source, out, jobs=2)
     page, record = (out / "feedback" / "ann.html").read_bytes(), (out / "run.json").read_bytes()
     edited = (out / "grades.csv").read_bytes() + b"my own remark"
     folder(source, {"results/grades.csv": edited, "bob.ipynb": notebook("spread = [1]")})
@@ -31,7 +31,7 @@ def test_a_rerun_keeps_the_seed_and_grades_only_what_changed(tmp_path):
     # The feedback quotes the inputs, so it shows whether they were the same.
     shutil.move(out, tmp_path / "first")
     seed = json.loads(record)["seed"]
-    assert "unchanged" not in grade(source, tmp_path / "again", "--seed", seed, "--jobs", 1).stdout
+    assert "unchanged" not in grade(source, tmp_path / "again", "--seed", seed, jobs=1).stdout
     assert (tmp_path / "again" / "feedback" / "ann.html").read_bytes() == page
     assert "unchanged" not in grade(source, tmp_path / "again", "--seed", seed + 1).stdout
     assert (tmp_path / "again" / "feedback" / "ann.html").read_bytes() != page
@@ -96,7 +96,7 @@ def test_a_faulty_check_is_never_a_zero_and_a_mended_one_regrades(tmp_path, monk
     course = folder(tmp_path / "course", {"set_norms.py": checks + FAULTS.encode()})
     files = {f"s{n}.ipynb": notebook(f"spread = np.ones({n})") for n in (9, 10, 11, 12)}
     source, out = folder(tmp_path / "in", files), tmp_path / "out"
-    assert grade(source, out, course=course).exit_code == 3
+    assert grade(source, out, course=course, jobs=2).exit_code == 3
     assert outcomes(out) == {"s9": 6} | dict.fromkeys(["s10", "s11", "s12"], "needs_review")
     assert sum("the grader failed" in row["note"] for row in rows(out)) == 3
     folder(course, {"set_norms.py": checks})

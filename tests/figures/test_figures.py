@@ -1,11 +1,13 @@
-"""Every figure is drawn across its controls' range, so a broken callback cannot hide."""
+"""The build draws every frame of every figure, so a broken callback cannot hide."""
 
 import importlib
 import inspect
+import json
 import pkgutil
 
 import numpy as np
 import pytest
+from bs4 import BeautifulSoup, SoupStrainer
 
 from linlab import figures
 from linlab.core.medium import FRAMES_VARIABLE
@@ -28,6 +30,20 @@ FIGURES = {
 SELF_CONTAINED = [name for name, show in FIGURES.items() if not show.__signature__.parameters]
 
 
+@pytest.fixture(scope="module")
+def figures_on_the_site(built):
+    """For each figure, its markup and its folder of frames, wherever it is shown."""
+    found = {}
+    for chapter in course.chapters():
+        page = built / chapter.relative_to(course.root()).with_suffix(".html")
+        markup = BeautifulSoup(page.read_bytes(), "html.parser", parse_only=SoupStrainer("figure"))
+        for shown in markup.select(".linlab-figure"):
+            folder = page.parent / shown["data-frames"]
+            topic, function, _ = folder.name.split("-")
+            found.setdefault(f"{figures.__name__}.{topic}.{function}", []).append((shown, folder))
+    return found
+
+
 def test_every_figure_is_in_a_chapter():
     book = "".join(path.read_text(encoding="utf-8") for path in course.chapters())
     assert len(FIGURES) > 10
@@ -36,21 +52,32 @@ def test_every_figure_is_in_a_chapter():
 
 @pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize("name", SELF_CONTAINED)
-def test_each_step_of_each_widget_redraws_the_figure(name):
+def test_each_widget_redraws_the_figure(name):
     view = FIGURES[name]()
     assert len(view.drawing.alt) > 40
     assert np.asarray(view.still.image).std() > 5
     picture, *sliders = view.widget().children
     for slider in sliders:
-        start, seen = slider.index, set()
-        for index in range(len(slider.options)):
-            slider.index = index
-            seen.add(picture.value)
-        assert len(seen) == len(slider.options)
-        slider.index = start
-    if len(sliders) > 1:  # The build draws every combination; here, the two extreme ones.
-        first, *_, last = view.drawing.positions()
-        assert view.drawing.render(first).image != view.drawing.render(last).image
+        before, last = picture.value, len(slider.options) - 1
+        slider.index = 0 if slider.index > last / 2 else last
+        assert picture.value != before
+
+
+@pytest.mark.parametrize("name", FIGURES)
+def test_each_step_of_each_slider_has_a_frame_of_its_own(name, figures_on_the_site):
+    for shown, folder in figures_on_the_site[name]:
+        sliders = shown.select("input[type=range]")
+        pictures = [
+            ((folder / f"{number}.webp").read_bytes(), readout)
+            for number, readout in enumerate(json.loads(shown["data-readouts"]))
+        ]
+        frames = np.arange(len(pictures)).reshape([int(slider["max"]) + 1 for slider in sliders])
+        start = [int(slider["value"]) for slider in sliders]
+        for moved in range(len(sliders)):
+            steps = frames[*start[:moved], :, *start[moved + 1 :]]
+            assert len({pictures[number] for number in steps}) == len(steps)
+        if len(sliders) > 1:
+            assert pictures[0][0] != pictures[-1][0]
 
 
 @figure('A "line" <b>.', (2, 1), slope=Slider("Slope", [1, 2, 0], 1))

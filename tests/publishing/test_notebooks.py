@@ -3,9 +3,6 @@
 import doctest
 import math
 import re
-import subprocess
-import sys
-from xml.etree import ElementTree
 
 import jupytext
 import nbformat
@@ -15,21 +12,43 @@ import linlab as ll
 from linlab import tasks
 from linlab.publishing import chapter_notebooks, course
 from tests.conftest import ROOT
+from tests.publishing import forked_kernels
 
 every_chapter = pytest.mark.parametrize("chapter", course.chapters(), ids=lambda path: path.stem)
 every_set = pytest.mark.parametrize("name", tasks.names())
 
 
+class Cells:
+    """A pytest plugin that notes what becomes of each cell."""
+
+    def __init__(self):
+        self.passed = []
+
+    def pytest_runtest_logreport(self, report):
+        if report.when == "call":
+            self.passed.append(report.passed)
+
+    def pytest_keyboard_interrupt(self, excinfo):
+        raise excinfo.value  # Ctrl-C is for the outer run too.
+
+
 def failing_cells(source, folder):
-    """Run a notebook through ``pytest --nbval-lax``, and return the code of the cells that fail."""
-    notebook = jupytext.read(source)
+    """Run a notebook through ``pytest --nbval-lax``, and return the code of the cells that fail.
+
+    The kernel is a new process, but pytest runs in this one, which has done its imports.
+    """
+    notebook, cells = jupytext.read(source), Cells()
     nbformat.write(notebook, folder / "run.ipynb")
-    command = [sys.executable, "-m", "pytest", "--nbval-lax", "run.ipynb", "--junitxml=run.xml"]
-    run = subprocess.run(command, cwd=folder, capture_output=True, text=True)
-    print(run.stdout[-5000:])
+    only_nbval = ["--disable-plugin-autoload", "-p", "nbval.plugin", "--nbval-lax"]
+    # These would take over from the run that this test is part of.
+    without = ["-p", "no:faulthandler", "-p", "no:logging", "--capture=no", "--assert=plain"]
+    place = [f"--rootdir={folder}", f"--confcutdir={folder}", str(folder / "run.ipynb")]
+    with pytest.MonkeyPatch.context() as patch, forked_kernels.forking():
+        patch.delenv("PYTEST_ADDOPTS", raising=False)
+        patch.delenv("PYTEST_CURRENT_TEST")
+        pytest.main([*only_nbval, *without, *place], [cells])
     code = [cell.source for cell in notebook.cells if cell.cell_type == "code"]
-    results = list(ElementTree.parse(folder / "run.xml").iter("testcase"))
-    return [source for source, result in zip(code, results, strict=True) if len(result)]
+    return [source for source, passed in zip(code, cells.passed, strict=True) if not passed]
 
 
 @every_chapter
@@ -68,13 +87,16 @@ def test_visible_code_fits_the_page(chapter):
     assert [line for line in lines if len(line) > 84] == []
 
 
-@every_set
-def test_feedback_cites_only_sections_that_exist(name):
+@pytest.fixture(scope="module")
+def sections():
     book = "".join(map(chapter_notebooks.as_notebook, course.chapters()))
+    return set(re.findall(r"## (\d+\.\d+)", book))
+
+
+@every_set
+def test_feedback_cites_only_sections_that_exist(name, sections):
     checks = (ROOT / "linlab" / "tasks" / f"set_{name}.py").read_text(encoding="utf-8")
-    assert set(re.findall(r"[Ss]ection (\d+\.\d+)", checks)) <= set(
-        re.findall(r"## (\d+\.\d+)", book)
-    )
+    assert set(re.findall(r"[Ss]ection (\d+\.\d+)", checks)) <= sections
 
 
 def test_the_library_reference_lists_every_public_name():

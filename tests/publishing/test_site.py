@@ -10,6 +10,7 @@ from urllib.request import url2pathname
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
+from bs4 import BeautifulSoup, SoupStrainer
 from playwright.sync_api import expect
 
 from linlab import tasks
@@ -18,6 +19,7 @@ from tests.conftest import ROOT
 from tests.solutions import leaks
 
 CHAPTER_2 = "book/part1/02_regularisation.html"
+DOWNLOAD = "Download as a notebook"
 PHONE = {"viewport": {"width": 390, "height": 800}, "has_touch": True, "is_mobile": True}
 PAGES = [
     path.relative_to(ROOT).with_suffix(".html").as_posix()
@@ -37,6 +39,29 @@ MOVE_TO_EACH_END = """async slider => {
     return seen.slice(0, 2);
 }"""
 OURS = {"include": ["article.bd-article"], "exclude": ["mjx-container"]}
+# axe-core's time goes on the pieces of formulas, which it is not to judge, and on tokens of code,
+# which are alike within a class. This hides the former from it, and all but the leftmost token of
+# each class in each listing. The page itself stays as it is.
+SPARE_AXE = """() => {
+    const hidden = new Set(), left = token => token.getBoundingClientRect().left;
+    const showOnly = (element, nodes) => {
+        for (const child of element.children) if (!nodes.includes(child)) hidden.add(child);
+        Object.defineProperty(element, "childNodes", { value: nodes });
+    };
+    for (const formula of document.querySelectorAll("mjx-math, mjx-assistive-mml > math"))
+        showOnly(formula, [document.createTextNode(formula.textContent)]);
+    for (const listing of document.querySelectorAll(".highlight > pre")) {
+        const tokens = [...listing.querySelectorAll(":scope > span[class]:not([style], :has(*))")];
+        tokens.sort((a, b) => left(b) - left(a));
+        const leftmost = new Map(tokens.map(token => [token.className, token]));
+        const spare = new Set(tokens.filter(token => leftmost.get(token.className) !== token));
+        showOnly(listing, [...listing.childNodes].filter(node => !spare.has(node)));
+    }
+    const shown = node => hidden.has(node) ? NodeFilter.FILTER_REJECT : NodeFilter.FILTER_ACCEPT;
+    document.createTreeWalker = (root, kinds, filter) =>
+        Document.prototype.createTreeWalker.call(document, root, kinds, filter ?? shown);
+}"""
+RUN_AXE = "async ([where, options]) => (await axe.run(where, options)).violations"
 
 
 def file_at(address):
@@ -44,27 +69,31 @@ def file_at(address):
 
 
 def serious_findings(page, **options):
-    violations = (
-        Axe().run(page, OURS, {"resultTypes": ["violations"], "preload": False, **options}).response
-    )
+    if not page.evaluate("'axe' in window"):
+        page.evaluate(Axe().axe_script)
+        page.evaluate(SPARE_AXE)
+    options = {"resultTypes": ["violations"], "preload": False, **options}
     return [
         (found["id"], node["html"][:120], node["failureSummary"][:250])
-        for found in violations["violations"]
-        for node in found["nodes"][:3]
+        for found in page.evaluate(RUN_AXE, [OURS, options])
+        for node in found["nodes"]
         if found["impact"] in ("serious", "critical")
     ]
 
 
 @pytest.mark.parametrize("name", PAGES)
-def test_every_page_at_both_widths_in_both_themes(visit, name):
-    page = visit(name, viewport=PHONE["viewport"], reduced_motion="reduce")
+def test_every_page_at_both_widths_in_both_themes(turn_to, name):
+    page = turn_to(name, PHONE["viewport"])
     article = page.locator("article.bd-article")
+    if name.startswith("exercises/"):
+        expect(article.get_by_role("link", name=DOWNLOAD)).to_be_visible()
     assert article.locator(".math:not(:has(mjx-container)), mjx-merror").count() == 0
     assert not re.search(r"\\[a-z]{3,}|\$\$", article.inner_text())
 
     page.evaluate(LOAD_PICTURES)
     shared = re.compile(r"/_static/(?!book\.css|figures\.js)|/_sphinx_design")  # The theme's.
     own = [url for url in page.loaded if url.startswith("file:") and not shared.search(url)]
+    assert any("book.css" in url for url in own)  # So what is cached is counted too.
     assert sum(file_at(url).stat().st_size for url in own) <= 1_500_000
 
     for slider in article.locator("input[type=range]").all():
@@ -83,10 +112,20 @@ def test_every_page_at_both_widths_in_both_themes(visit, name):
     assert serious_findings(page, runOnly=varying) == []
 
 
-def test_the_accessibility_check_finds_a_fault(visit):
-    page = visit("book/appendices/bibliography.html")
-    page.locator("article h1").evaluate("heading => heading.after(new Image(9, 9))")
-    assert [finding[0] for finding in serious_findings(page)] == ["image-alt"]
+FAULTS = """<img width=9 height=9><span style="color: #ccc">Faint</span>
+<span style="display: block; width: 3em; overflow: auto; white-space: nowrap">Too long to fit</span>
+"""
+
+
+def test_the_accessibility_check_finds_faults_beside_a_formula_and_in_code(turn_to):
+    page = turn_to("book/part1/03_least_squares_classifier.html", PHONE["viewport"])
+    formula = page.locator("article p > .math").first
+    formula.evaluate("(formula, faults) => formula.insertAdjacentHTML('afterend', faults)", FAULTS)
+    page.add_style_tag(content="article .highlight .kn { color: #ddd !important }")
+    found = [(rule, markup) for rule, markup, _ in serious_findings(page)]
+    assert {"image-alt", "scrollable-region-focusable"} < {rule for rule, _ in found}
+    faint = "".join(markup for rule, markup in found if rule == "color-contrast")
+    assert "Faint" in faint and 'class="kn"' in faint
 
 
 def test_every_link_leads_somewhere(built):
@@ -155,9 +194,10 @@ def test_a_phone_has_a_menu_and_sliders_that_answer_a_tap(visit):
 
 
 @pytest.mark.parametrize("name", tasks.names())
-def test_a_set_downloads_as_the_student_notebook(visit, built, name):
-    link = visit(f"exercises/{name}.html").get_by_role("link", name="Download as a notebook")
-    served = built / "exercises" / Path(link.get_attribute("href"))
+def test_a_set_downloads_as_the_student_notebook(built, name):
+    page = (built / "exercises" / f"{name}.html").read_bytes()
+    links = BeautifulSoup(page, "html.parser", parse_only=SoupStrainer("a"))
+    served = built / "exercises" / links.find("a", string=DOWNLOAD)["href"]
     assert served.read_bytes() == (ROOT / "exercises" / f"{name}.ipynb").read_bytes()
 
 

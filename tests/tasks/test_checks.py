@@ -1,5 +1,6 @@
 """The checks as a product. Pass --seeds 200 to try each on many more inputs."""
 
+import functools
 import importlib
 import re
 from types import SimpleNamespace
@@ -32,11 +33,22 @@ def quiet_check_cells(monkeypatch):
     monkeypatch.setattr(NotebookGrader, "silenced", True)
 
 
+@functools.cache
+def code_cells(path):
+    cells = jupytext.read(path).cells
+    return [compile(cell.source, "<string>", "exec") for cell in cells if cell.cell_type == "code"]
+
+
+@functools.cache
+def prose_of(name):
+    cells = jupytext.read(ROOT / "exercises" / f"{name}.ipynb").cells
+    return "\n".join(cell.source for cell in cells if cell.cell_type == "markdown")
+
+
 def run(path):
     namespace = {}
-    for cell in jupytext.read(path).cells:
-        if cell.cell_type == "code":
-            exec(cell.source, namespace)
+    for cell in code_cells(path):
+        exec(cell, namespace)
     return namespace
 
 
@@ -95,9 +107,7 @@ def test_nonsense_is_marked_wrong_and_never_breaks_a_check(name, task):
 
 @every_task
 def test_a_task_has_part_marks_hints_and_its_rule_in_the_text(name, task):
-    spec = SETS[name][task]
-    cells = jupytext.read(ROOT / "exercises" / f"{name}.ipynb").cells
-    prose = "\n".join(cell.source for cell in cells if cell.cell_type == "markdown")
+    spec, prose = SETS[name][task], prose_of(name)
     number = list(SETS[name].tasks).index(task) + 1
     assert len(spec.parts) >= 2 and len(spec.hints) >= 2
     assert re.search(rf"^## Task {number}: .* \({spec.points} points\)$", prose, re.M)
