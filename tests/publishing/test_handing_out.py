@@ -16,7 +16,7 @@ from linlab import tasks
 from linlab.cli import app
 from linlab.publishing import course, links, sphinx_extension
 from linlab.publishing.release import student_notebook
-from tests.conftest import ROOT
+from tests.conftest import ROOT, UNWANTED
 from tests.solutions import FOLDER, leaks
 
 SET = "01_least_squares"
@@ -102,7 +102,7 @@ def test_the_wheel_hands_out_the_course_without_its_solutions(tmp_path):
     with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
         assert leaks({n: wheel.read(n).decode(errors="ignore") for n in wheel.namelist()}) == []
         wheel.extractall(tmp_path / "installed")
-    environment = {**os.environ, "PYTHONPATH": str(tmp_path / "installed")}
+    environment = {**os.environ, "PYTHONPATH": f"{tmp_path / 'installed'}{os.pathsep}{UNWANTED}"}
     for arguments, status in (["start", "work"], 0), (["release"], 2):
         command = [sys.executable, "-m", "linlab", *arguments]
         assert subprocess.run(command, cwd=tmp_path, env=environment).returncode == status

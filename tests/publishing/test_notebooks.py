@@ -35,7 +35,7 @@ class Cells:
 def failing_cells(source, folder):
     """Run a notebook through ``pytest --nbval-lax``, and return the code of the cells that fail.
 
-    The kernel is a new process, but pytest runs in this one, which has done its imports.
+    Each notebook has a kernel of its own. pytest runs in this process, which has done its imports.
     """
     notebook, cells = jupytext.read(source), Cells()
     nbformat.write(notebook, folder / "run.ipynb")

@@ -157,8 +157,8 @@ def test_search_and_figures_work_from_files_and_under_a_sub_path(visit, built, s
     assert len(set(ends)) == 2 and all(url.startswith(base) for url in ends)
 
 
-def test_chapter_2_typesets_its_derivations_and_fits_the_diabetes_data(visit):
-    page = visit(CHAPTER_2)
+def test_chapter_2_typesets_its_derivations_and_fits_the_diabetes_data(turn_to):
+    page = turn_to(CHAPTER_2, {"width": 1280, "height": 720})
     assert page.locator(".derivation .formula mjx-container").count() > 20
     outputs = "".join(page.locator(".cell_output").all_inner_texts())
     assert "ridge: test error" in outputs and "lasso: test error" in outputs
