@@ -85,8 +85,6 @@ def serious_findings(page, **options):
 def test_every_page_at_both_widths_in_both_themes(turn_to, name):
     page = turn_to(name, PHONE["viewport"])
     article = page.locator("article.bd-article")
-    if name.startswith("exercises/"):
-        expect(article.get_by_role("link", name=DOWNLOAD)).to_be_visible()
     assert article.locator(".math:not(:has(mjx-container)), mjx-merror").count() == 0
     assert not re.search(r"\\[a-z]{3,}|\$\$", article.inner_text())
 
@@ -110,6 +108,10 @@ def test_every_page_at_both_widths_in_both_themes(turn_to, name):
     # axe-core is slow, and only these of its rules depend on the width or on the theme.
     varying = ["color-contrast", "link-in-text-block", "scrollable-region-focusable"]
     assert serious_findings(page, runOnly=varying) == []
+
+    if name.startswith("exercises/"):
+        article.get_by_text("Prefer Jupyter or Colab?").click()
+        expect(article.get_by_role("link", name=DOWNLOAD)).to_be_visible()
 
 
 FAULTS = """<img width=9 height=9><span style="color: #ccc">Faint</span>
