@@ -31,6 +31,17 @@ def browser():
         yield playwright.chromium.launch(executable_path=program, args=["--disable-gpu"])
 
 
+def is_up_to_date():
+    """The wheel is the last thing that a build writes, and a failed one removes Sphinx's state."""
+    from linlab.publishing import course, site, take_away
+
+    wheel = BUILD / "html" / take_away.FOLDER / take_away.WHEEL
+    sources = [*course.package_files().values(), *ROOT.glob("book/**/*"), *ROOT.glob("*.*")]
+    changed = max(p.stat().st_mtime for p in [*sources, *course.student_notebooks()] if p.is_file())
+    is_whole = wheel.exists() and (BUILD / ".doctrees" / "environment.pickle").exists()
+    return is_whole and changed < wheel.stat().st_mtime and not site.what_is_missing(BUILD / "html")
+
+
 @pytest.fixture(scope="session")
 def built():
     """The site's folder. The first worker to ask brings it up to date, and the others wait."""
@@ -43,7 +54,7 @@ def built():
         log.execute("CREATE TABLE IF NOT EXISTS builds (run, succeeded)")
         outcomes = dict(log.execute("SELECT run, succeeded FROM builds"))
         if THIS_RUN not in outcomes:
-            outcomes[THIS_RUN] = site.build(BUILD / "html")
+            outcomes[THIS_RUN] = is_up_to_date() or site.build(BUILD / "html")
             log.execute("INSERT INTO builds VALUES (?, ?)", (THIS_RUN, outcomes[THIS_RUN]))
     assert outcomes[THIS_RUN], "the book does not build: `linlab book` shows why"
     return BUILD / "html"

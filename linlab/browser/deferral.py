@@ -1,7 +1,7 @@
 """Do without sympy until some work really uses it, since it takes seconds to fetch and import.
 
-Every set imports sympy at the top, and makes symbols further down. Such statements are passed over,
-and their names get a stand-in. If anything touches one, the run is void, and starts again with sympy.
+Every set imports sympy at the top, and makes symbols further down. Such statements are passed
+over, and their names get a stand-in. If anything touches one, the run starts again with sympy.
 """
 
 import ast
@@ -9,10 +9,14 @@ from typing import Any, NoReturn
 
 _OPERATIONS = """
     call getattribute setattr getitem setitem iter len contains bool hash repr str format int float
-    index eq ne lt le gt ge neg pos abs invert add sub mul matmul truediv floordiv mod pow and or xor
-    radd rsub rmul rmatmul rtruediv rfloordiv rmod rpow rand ror rxor
+    index eq ne lt le gt ge neg pos abs invert add sub mul matmul truediv floordiv mod pow and or
+    xor radd rsub rmul rmatmul rtruediv rfloordiv rmod rpow rand ror rxor
 """
 PACKAGES = ("sympy", "mpmath")
+
+
+class SympyNeeded(BaseException):
+    """Not an ``Exception``, so that it ends a check at once and is never taken for a mistake."""
 
 
 class Deferral:
@@ -25,7 +29,7 @@ class Deferral:
 
     def need(self, *_: Any, **__: Any) -> NoReturn:
         self.needed = True
-        raise ImportError("sympy has not been loaded yet")
+        raise SympyNeeded
 
     def defer(self, statement: ast.stmt, namespace: dict[str, Any]) -> bool:
         """Pass over the statement if all that it does is bind names to things made by sympy."""
@@ -46,4 +50,9 @@ class Deferral:
 
     def _is_symbolic(self, value: ast.expr, namespace: dict[str, Any]) -> bool:
         names = [node.id for node in ast.walk(value) if isinstance(node, ast.Name)]
-        return bool(names) and all(namespace.get(name) is self._stand_in for name in names)
+        is_function = isinstance(value, ast.Lambda)  # Its names may be its own parameters.
+        return (
+            bool(names)
+            and not is_function
+            and all(namespace.get(name) is self._stand_in for name in names)
+        )

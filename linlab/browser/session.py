@@ -2,6 +2,7 @@
 has their types.
 """
 
+import contextlib
 import importlib
 import json
 import sys
@@ -10,6 +11,7 @@ from dataclasses import asdict, replace
 
 from linlab import tasks
 from linlab.browser import speed
+from linlab.browser.deferral import SympyNeeded
 from linlab.browser.student import Student
 from linlab.grading.answer import CRASHED, Stop, out_of_time
 from linlab.grading.judge import Judge
@@ -27,7 +29,8 @@ class Session:
 
     def __call__(self, text: str) -> str:
         request = json.loads(text)
-        reply = {"run": self._run, "judge": self._judge}[request["action"]](request)
+        with contextlib.suppress(SympyNeeded):
+            reply = {"run": self._run, "judge": self._judge}[request["action"]](request)
         assert self._student
         return json.dumps({"needs": "sympy"} if self._student.needs_sympy else reply)
 

@@ -23,7 +23,8 @@ _LABEL = re.compile(r"^:label: (.*)$", re.M)
 _PREAMBLE = (
     "> Begin with **Run → Run All Cells**. The cells that mention `figures` and `derive` then "
     "show the figures and the derivations. The appendices are in the web book. If linlab is not "
-    "installed, any set's page there has the line that installs it, under *Prefer Jupyter or Colab?*"
+    "installed, any set's page there has the line that installs it, under "
+    "*Prefer Jupyter or Colab?*"
 )
 _CELL_BREAK = "\n\0\n"
 

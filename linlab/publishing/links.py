@@ -54,5 +54,5 @@ def markup(notebook: str, download: str, repository: str, branch: str) -> str:
 
 
 def for_jupyter(links: str, folder: str) -> str:
-    """A set's ``links``, folded away with the lines that install linlab from the site's ``folder``."""
+    """A set's ``links``, folded away with the lines that install linlab from ``folder``."""
     return _FOR_JUPYTER.render(links=links, folder=folder, wheel=WHEEL, zip=ZIP)

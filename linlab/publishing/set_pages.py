@@ -17,13 +17,15 @@ from linlab.publishing.toolchain import Toolchain, UnavailableError, digest
 
 _BUNDLES = ("wasm.wasm", "stdlib.zip", "numpy.zip", "course.zip", "sympy.zip")
 # The page's script removes this, so it shows exactly where the script does not run.
-_NOTICE = """<div class="set-notice admonition note"><p class="admonition-title">To do this set here</p>
+_NOTICE = """<div class="set-notice admonition note">
+<p class="admonition-title">To do this set here</p>
 <p>The editors need JavaScript and a web server. If you opened this page as a file, run
 <code>linlab book --serve</code>, or <code>make serve</code> in a copy of the project, and open the
 address that it prints. Otherwise, reload the page.</p></div>"""
-_NO_RUNTIME = """<div class="set-notice admonition note"><p class="admonition-title">For reading only</p>
-<p>This copy of the book was built without Python for the browser, so the set cannot be done on this
-page. Download its notebook, and do it in Jupyter or Colab.</p></div>"""
+_NO_RUNTIME = """<div class="set-notice admonition note">
+<p class="admonition-title">For reading only</p>
+<p>This copy of the book was built without Python for the browser, so the set cannot be done on
+this page. Download its notebook, and do it in Jupyter or Colab.</p></div>"""
 
 
 def slots(notebook: dict[str, Any]) -> list[dict[str, str]]:

@@ -1,4 +1,4 @@
-"""What the site offers those who prefer Jupyter: linlab's wheel, the notebooks, and a zip of them."""
+"""What the site offers those who prefer Jupyter: the wheel, the notebooks, and a zip of them."""
 
 import shutil
 import subprocess

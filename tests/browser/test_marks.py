@@ -46,7 +46,9 @@ def test_the_blank_the_solution_and_other_answers(open_set, name, thorough, monk
         assert sheet.check(task).startswith(expected), replacement
 
     sheet.press("Delete", sheet.scratch)
-    assert sheet.check_all() == f"{exercises.points} of {exercises.points} points"
+    total = sheet.check_all()
+    assert [said for said in map(sheet.verdict, exercises.tasks) if "✗" in said] == []
+    assert total == f"{exercises.points} of {exercises.points} points"
     printed = sheet.run(sheet.page.locator("[data-cell=given]").last)
     assert printed.count("\n") >= 2 and any(map(str.isdigit, printed))
     assert "raised" not in printed and "once you have solved" not in printed

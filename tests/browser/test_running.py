@@ -28,7 +28,8 @@ def test_python_loads_at_a_touch_sympy_when_used_and_each_once(sheet):
     assert "numpy.zip" in fetched(page) and "sympy.zip" not in fetched(page)
 
     # Catching the error does not hide that sympy was wanted.
-    hidden = "def projector(X):\n    try: n + 1\n    except: return 0\n    return X @ np.linalg.solve(X.T @ X, X.T)"
+    hidden = "def projector(X):\n    try: n + 1\n    except: return 0\n    return X @ "
+    hidden += "np.linalg.solve(X.T @ X, X.T)"
     assert "3 of 3 points" in sheet.check("projector", hidden)
     assert "sympy.zip" in fetched(page)
 
@@ -119,7 +120,7 @@ def test_the_time_limit_keeps_earlier_parts_and_grows_on_a_slow_device(visit, se
     page.clock.install()
     page.reload()
     sheet = SetPage(page)
-    answer = f"{DESIGN}\nright = design_matrix\ndef design_matrix(X):\n    if X.ndim > 1: return right(X)"
+    answer = "def design_matrix(X):\n    if X.ndim > 1: return np.c_[X, np.ones(len(X))]"
     sheet.editor("design_matrix").fill(f"{answer}\n    print('begun')\n    {LOOP}")
     sheet.press("Check", sheet.task("design_matrix"))
     expect(page.locator(".lab-output:visible")).to_have_text("begun", timeout=PATIENCE)

@@ -110,7 +110,7 @@ def test_every_page_at_both_widths_in_both_themes(turn_to, name):
     assert serious_findings(page, runOnly=varying) == []
 
     if name.startswith("exercises/"):
-        article.get_by_text("Prefer Jupyter or Colab?").click()
+        article.get_by_text("Prefer Jupyter or Colab?", exact=True).click()
         expect(article.get_by_role("link", name=DOWNLOAD)).to_be_visible()
 
 

@@ -8,7 +8,8 @@ import type { Version, Work } from "./work";
 
 const WELCOME =
   "Do this set here, with nothing to install. Your work is saved as you type, in this browser " +
-  "only. Download your notebook to hand it in, to keep it safe, or to go on at another computer.";
+  "only, and some browsers clear it after a week away. Download your notebook to keep it safe, " +
+  "to hand it in, or to go on at another computer.";
 const KEYS = "Shift and Enter runs this cell. Tab indents. To leave, press Escape and then Tab.";
 
 export class FilesPanel {
