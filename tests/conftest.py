@@ -7,7 +7,7 @@ import pytest
 
 ROOT = Path(__file__).resolve().parents[1]
 
-pytest_plugins = ["tests.web"]
+pytest_plugins = ["tests.web", "tests.jupyterlab"]
 
 # The tests run side by side, so a thread for every core in each would only be in the way.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
