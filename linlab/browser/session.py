@@ -17,6 +17,7 @@ from linlab.grading.answer import CRASHED, Stop, out_of_time
 from linlab.grading.judge import Judge
 from linlab.grading.respond import Message
 from linlab.grading.verdicts import printable
+from linlab.runner import cells
 
 
 class Session:
@@ -53,7 +54,7 @@ class Session:
         student.run(dict(request["cells"]), request["shown"], request["live"])
         errors = [
             [fault.cell, printable(text)]
-            for fault in student.faults
+            for fault in cells.root_faults(student.faults)
             for text in [str(fault.cause), *_explained([fault.cause.absent_module])]
         ]
         return {"errors": errors}
@@ -61,7 +62,7 @@ class Session:
     def _judge(self, request: Message) -> Message:
         assert self._student
         self._student.output.is_open = request["shown"]
-        verdict = self._marking.verdict(request["task"])
+        verdict = self._student.history.explained(self._marking.verdict(request["task"]), {})
         notes = [*verdict.notes, *_explained(verdict.absent_modules)]
         verdict = replace(verdict, notes=tuple(map(printable, notes)))
         return {"verdict": {**asdict(verdict), "heading": verdict.heading}}

@@ -4,7 +4,8 @@ import time
 
 import numpy as np
 
-_LIMIT = 10.0
+from linlab.grading.in_notebook import TIME_LIMIT
+
 # What ``_work`` takes in CPython 3.11 on a 2.6 GHz Xeon, the computer of docs/performance.md.
 _REFERENCE_SECONDS = 0.00103
 _LEAST_STRETCH = 2.0  # numpy has no BLAS here, which the work below does not show.
@@ -12,7 +13,9 @@ _LEAST_STRETCH = 2.0  # numpy has no BLAS here, which the work below does not sh
 
 def time_limit() -> float:
     """Measured anew for each run, since a phone slows down when it is hot or short of power."""
-    return round(_LIMIT * max(_LEAST_STRETCH, min(_work() for _ in range(6)) / _REFERENCE_SECONDS))
+    return round(
+        TIME_LIMIT * max(_LEAST_STRETCH, min(_work() for _ in range(6)) / _REFERENCE_SECONDS)
+    )
 
 
 def _work() -> float:

@@ -20,6 +20,8 @@ from linlab.grading.in_notebook import NotebookGrader
 from linlab.grading.respond import Message, respond
 from linlab.runner import cells, statements
 from linlab.runner.cells import Fault, Statement
+from linlab.runner.history import History
+from linlab.runner.shell import Shell
 
 Tell = Callable[[Message], None]
 
@@ -44,7 +46,9 @@ class Student:
         self._folder = tempfile.mkdtemp()
         self.output = _Output(tell)
         self.faults: list[Fault] = []
-        own = {"__import__": self._import, "get_ipython": statements.NoShell, "display": _display}
+        self.history = History()
+        self._shell = Shell(vars(self._notebook))
+        own = {"__import__": self._import, "display": _display}
         vars(self._notebook)["__builtins__"] = {**vars(builtins), **own}
 
     @property
@@ -76,7 +80,7 @@ class Student:
             raise self._halts[step]
         self._tell({"event": "step", "step": step})
         with self._patches.applied():
-            return self._as_the_student(respond, request)
+            return self._as_the_student(respond, vars(self._notebook), request)
 
     def fault_in(self, name: str) -> Stop | None:
         return cells.fault_in(self.faults, name)
@@ -98,12 +102,14 @@ class Student:
             return None
         self._tell({"event": "clock"})
         self._tell({"event": "step", "step": step})
-        error = self._as_the_student(statements.run, request).get("error")
-        return Stop.raised_by(f"Cell {statement.cell}", error) if error else None
+        reply = self._as_the_student(statements.run, self._shell, request)
+        label = f"Cell {statement.cell}"
+        self.history.record(statement.cell, label, statement.text, reply["bound"])
+        return Stop.raised_by(label, reply["error"]) if "error" in reply else None
 
-    def _as_the_student(self, action: Callable[..., Message], request: Message) -> Message:
+    def _as_the_student(self, action: Callable[..., Message], *arguments: Any) -> Message:
         with self._surroundings():
-            return self._context.run(action, vars(self._notebook), request)
+            return self._context.run(action, *arguments)
 
     @contextlib.contextmanager
     def _surroundings(self) -> Iterator[None]:

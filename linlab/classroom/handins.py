@@ -46,7 +46,6 @@ class _File:
     digest: str = ""
     certain: bool = False  # It names its set, or answers at least half of it.
     untouched: bool = False
-    writes: tuple[str, ...] = ()
     problem: str = ""
 
     @property
@@ -70,7 +69,7 @@ def hand_ins(
     earlier = {file.sent.number for file in replaced}
     notes = [f"replaces {len(earlier)} earlier upload(s)"] if earlier else []
     notes += [f"not marked: {_listed(unused)}"] if unused else []
-    names = (name for file in files for name in (file.name, *file.writes))
+    names = (file.name for file in files)
     modules = tuple(name.removesuffix(".py") for name in names if name.endswith(".py"))
     chosen = (_chosen(name, group, broken, notes) for name, group in sorted(by_set.items()))
     return [replace(item, modules=modules, earlier=len(earlier)) for item in chosen]
@@ -148,8 +147,7 @@ def _recognised(
     if only and any(notebooks.evidence(notebook, sets[only])):
         name = only if only in best or not _is_certain(notebook, sets[best[0]]) else name
     certain = bool(name) and _is_certain(notebook, sets[name])
-    writes = re.findall(r"^%%(?:write)?file +(\S+)", "\n".join(notebook.cells.values()), re.M)
-    return _File(sent, name, _digest(notebook), certain, notebook.untouched, tuple(writes))
+    return _File(sent, name, _digest(notebook), certain, notebook.untouched)
 
 
 def _is_certain(notebook: Notebook, exercises: ExerciseSet) -> bool:

@@ -29,6 +29,8 @@ _ADVICE = {
     "truth value of an array": (
         "`if`, `max` and `min` make one choice. np.where and np.maximum make one for each entry."
     ),
+    "for ^:": "In Python a power is written **, and ^ means something else.",
+    "multiply sequence": "A list cannot do arithmetic as an array does. Wrap it in np.array(…).",
     "Unable to allocate": _TOO_LARGE,
     "array is too big": _TOO_LARGE,
     "Maximum allowed": _TOO_LARGE,

@@ -8,18 +8,29 @@ from collections.abc import Callable
 from typing import Any
 
 from linlab.core.alarm import interrupting_after
-from linlab.grading.answer import out_of_time
+from linlab.grading.answer import Stop, out_of_time
+from linlab.grading.discrepancy import Discrepancy
 from linlab.grading.judge import Judge
-from linlab.grading.model import ExerciseSet
+from linlab.grading.model import ExerciseSet, Task
 from linlab.grading.respond import Message, respond
-from linlab.grading.verdicts import hint_html
+from linlab.grading.verdicts import Report, Verdict, hint_html
+
+TIME_LIMIT = 10.0  # Seconds for a task: here, and by default when a notebook is marked.
 
 
-class NotYet(AssertionError):
-    """Fails a check cell, so that nbval and nbgrader notice, and shows one line in Jupyter."""
+class _OneLine(Exception):
+    """Jupyter shows it without a traceback."""
 
     def _render_traceback_(self) -> list[str]:
         return [str(self)]
+
+
+class NotYet(_OneLine, AssertionError):
+    """Fails a check cell, so that nbval and nbgrader notice."""
+
+
+class NoSuchTask(_OneLine, ValueError):
+    """The grader was asked about something that is not a task's name."""
 
 
 class NotebookGrader:
@@ -28,9 +39,14 @@ class NotebookGrader:
     # Under `linlab check` the parent process does the judging, and check cells are passed over.
     silenced = False
 
-    def __init__(self, load: Callable[[], ExerciseSet], namespace: dict[str, Any]) -> None:
+    def __init__(
+        self,
+        load: Callable[[], ExerciseSet],
+        namespace: dict[str, Any],
+        kernel: "Kernel | None" = None,
+    ) -> None:
         self._load = functools.cache(load)
-        self._student = Kernel(namespace)
+        self._student = kernel or Kernel(namespace)
         self._hints_shown: Counter[str] = Counter()
         if not self.silenced:  # The sandbox hides the checks. Elsewhere, a wrong name fails here.
             self._load()
@@ -43,18 +59,20 @@ class NotebookGrader:
         """Show the verdict on one task. The cell fails until the task has full marks."""
         if self.silenced:
             return
-        verdict = self._judge().verdict(name)
+        verdict = self._student.explained(self._judge().verdict(self._task(name).name))
         _display(verdict.text(), verdict.html())
         if verdict.status == "not_attempted":
-            raise NotYet("Not solved yet. Write your answer in the cell above, and run that cell.")
-        if not verdict.passed:
-            raise NotYet(f'Not solved yet. For a hint, run grader.hint("{name}") in a new cell.')
+            self._student.fail("Not solved yet. Write your answer above, and run its cell.")
+        elif not verdict.passed:
+            self._student.fail(
+                f'Not solved yet. For a hint, run grader.hint("{name}") in a new cell.'
+            )
 
     def hint(self, name: str) -> None:
         """Show the task's next hint; after the last one, start again from the first."""
         if self.silenced:
             return
-        hints = self.exercises[name].hints
+        hints = self._task(name).hints
         number = self._hints_shown[name] % len(hints) + 1
         self._hints_shown[name] += 1
         more = " (run this cell again for the next)" if number < len(hints) else ""
@@ -64,46 +82,78 @@ class NotebookGrader:
     def total(self) -> None:
         """Check every task, and show the marks."""
         if not self.silenced:
-            report = self._judge().report()
+            judge = self._judge()
+            report = judge.report()
             _display(report.text(), report.html())
+            if warning := self._student.when_marked(report, judge):
+                _display(warning.text(), warning.html())
 
     def solved(self, *names: str) -> bool:
         """Whether these tasks pass. A cell that uses their answers asks this first."""
         if self.silenced:
             return False
         judge = self._judge()
-        waiting = [name for name in names if not judge.verdict(name).passed]
+        waiting = [name for name in names if not judge.verdict(self._task(name).name).passed]
         if waiting:
             print(f"Run this cell again once you have solved {', '.join(waiting)}.")
         return not waiting
+
+    def _task(self, name: object) -> Task:
+        tasks = self.exercises.tasks
+        if isinstance(name, str) and name in tasks:
+            return tasks[name]
+        asked = getattr(name, "__name__", name)
+        raise NoSuchTask(
+            f"{self.exercises.name} has no task {asked!r:.40}; it has {', '.join(tasks)}. "
+            "Give one of these names, in quotes."
+        )
 
     def _judge(self) -> Judge:
         return Judge(self.exercises, self._student, secrets.randbits(32))
 
 
 class Kernel:
-    """The student's names in this process. A call that takes too long is interrupted."""
+    """The student's names in this process. A task that takes too long is interrupted.
 
-    seconds = 20.0
+    It knows nothing of cells. ``runner.live`` has the one that does, for IPython.
+    """
+
+    seconds = TIME_LIMIT
 
     def __init__(self, namespace: dict[str, Any]) -> None:
         self.namespace = namespace
+        self._spent = 0.0
 
     def begin_task(self) -> None:
-        pass
+        self._spent = 0.0
 
     def ask(self, request: Message) -> Message:
         started = time.monotonic()
+        left = self.seconds - self._spent
+        if left <= 0:
+            raise out_of_time(self.seconds)
         try:
-            with interrupting_after(self.seconds):
+            with interrupting_after(left):
                 return respond(self.namespace, request)
         except KeyboardInterrupt:
-            if time.monotonic() - started < self.seconds:
+            if time.monotonic() - started < left:
                 raise NotYet("The check was interrupted.") from None
             raise out_of_time(self.seconds) from None
+        finally:
+            self._spent += time.monotonic() - started
 
-    def fault_in(self, name: str) -> None:
-        pass
+    def fault_in(self, name: str) -> Stop | None:
+        return None
+
+    def explained(self, verdict: Verdict) -> Verdict:
+        return verdict
+
+    def fail(self, message: str) -> None:
+        raise NotYet(message)
+
+    def when_marked(self, report: Report, judge: Judge) -> Discrepancy | None:
+        """How a run from top to bottom would differ from this ``report``, if it would."""
+        return None
 
 
 def _display(text: str, html: str) -> None:

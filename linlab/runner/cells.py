@@ -14,6 +14,7 @@ from linlab.runner.notebooks import defines
 
 # These magics only wrap code, which still has to run.
 _WRAPPERS = re.compile(r"\A(\s*%%(?:time|capture|prun)\b.*)+|^([ \t]*|.*= *)%time +", re.MULTILINE)
+_MAY_DEFINE_ANYTHING = re.compile(r"from \S+ import \*|get_ipython\(\)\.run_line_magic\('run'")
 
 
 @dataclass(frozen=True)
@@ -36,18 +37,36 @@ class Fault:
 
 def fault_in(faults: Sequence[Fault], name: str) -> Stop | None:
     """What went wrong, if anything, in code that should have defined this name."""
-    own = [fault for fault in faults if defines(fault.text, name)]
+    own = [fault for fault in faults if _would_define(fault.text, name)]
+    own = own or [fault for fault in faults if _MAY_DEFINE_ANYTHING.match(fault.text)]
     if not own:
         return None
     last = max(own, key=lambda fault: fault.cell)
     # A name may be undefined only because an earlier cell failed to define it.
     undefined = last.cause.undefined
-    earlier = [fault for fault in faults if undefined and defines(fault.text, undefined)]
+    earlier = [fault for fault in faults if undefined and _would_define(fault.text, undefined)]
     return (earlier[0] if earlier else last).cause
 
 
+def root_faults(faults: Sequence[Fault]) -> list[Fault]:
+    """Without those that only missed a name which another of them should have defined."""
+    return [
+        fault
+        for place, fault in enumerate(faults)
+        if not (name := fault.cause.undefined)
+        or not any(_would_define(other.text, name) for other in faults[:place])
+    ]
+
+
+def _would_define(text: str, name: str) -> bool:
+    imported = re.match(r"(?:from \S+ +)?import (.*)", text, re.S)
+    return name in re.findall(r"\w+", imported[1]) if imported else defines(text, name)
+
+
 def statements(cells: Mapping[int, str]) -> Iterator[Statement | Fault]:
-    for number, written in cells.items():
+    # Jupyter counts the cells that it runs, for Out[n], and does not run an empty one.
+    filled = ((number, written) for number, written in cells.items() if written.strip())
+    for count, (number, written) in enumerate(filled, 1):
         try:
             source = TransformerManager().transform_cell(_WRAPPERS.sub(r"\2", written))
             with warnings.catch_warnings(action="ignore"):
@@ -62,6 +81,5 @@ def statements(cells: Mapping[int, str]) -> Iterator[Statement | Fault]:
             lines = source.split("\n")
             for index, node in enumerate(body):
                 text = "\n".join(lines[node.lineno - 1 : node.end_lineno])
-                yield Statement(
-                    number, text, {"cell": number, "source": source, "statement": index}
-                )
+                request = {"cell": number, "count": count, "source": source, "statement": index}
+                yield Statement(number, text, request)

@@ -4,7 +4,7 @@ import hashlib
 import json
 import re
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -26,6 +26,8 @@ class Notebook:
     cells: Mapping[int, str]  # Each code cell's source, by its place among all cells, from 1.
     set_name: str | None
     untouched: bool = False  # Its cells are as they were released.
+    prose: Mapping[int, str] = field(default_factory=dict)  # The other cells, by their places.
+    ids: Mapping[int, str] = field(default_factory=dict)  # The code cells' own ids.
 
 
 def read(path: Path) -> Notebook:
@@ -52,12 +54,14 @@ def parse(name: str, raw: bytes) -> Notebook:
         raise UnreadableError(f"{name} is JSON, but not a Jupyter notebook") from None
     if len(cells) > _MAX_CELLS or sum(map(len, cells.values())) > _MAX_CODE:
         raise UnreadableError(f"{name} has over {_MAX_CELLS} cells or {_MAX_CODE >> 20} MB of code")
+    prose = {number: text for number, text in enumerate(texts, 1) if number not in cells}
+    ids = {number: str(every[number - 1].get("id")) for number in cells}
     match content:
         case {"metadata": {"linlab": {"format": int(version)}}} if version > NOTEBOOK_FORMAT:
             raise UnreadableError(f"{name} comes from a newer linlab; upgrade to check it")
         case {"metadata": {"linlab": {"set": str(set_name)} as own}}:
-            return Notebook(cells, set_name, own.get("released") == digest(texts))
-    return Notebook(cells, None)
+            return Notebook(cells, set_name, own.get("released") == digest(texts), prose, ids)
+    return Notebook(cells, None, prose=prose, ids=ids)
 
 
 def digest(sources: Iterable[str]) -> str:

@@ -4,6 +4,7 @@ import __future__
 
 import ast
 import functools
+import inspect
 import linecache
 import random
 from typing import Any
@@ -11,13 +12,8 @@ from typing import Any
 import numpy as np
 
 from linlab.grading.respond import Message, describe
-
-
-class NoShell:
-    """Stands in for IPython, so that %pip, !ls and %matplotlib do nothing."""
-
-    def __getattr__(self, _name: str) -> Any:
-        return lambda *args, **kwargs: None
+from linlab.runner.history import rebound
+from linlab.runner.shell import Shell
 
 
 def repeat_chance() -> None:
@@ -31,20 +27,39 @@ def node_of(request: Message) -> ast.stmt:
     return _parsed(request["source"])[request["statement"]]
 
 
-def run(namespace: dict[str, Any], request: Message) -> Message:
-    """Run one top-level statement of a cell. With ``echo``, print a last expression's value."""
+def run(shell: Shell, request: Message) -> Message:
+    """Run one top-level statement of a cell, and say which names it ``bound``.
+
+    With ``echo``, the cell's result is printed.
+    """
     source, filename = request["source"], f"<cell {request['cell']}>"
     linecache.cache[filename] = (len(source), None, source.splitlines(True), filename)
-    node = node_of(request)
-    echo = request.get("echo") and node is _parsed(source)[-1] and isinstance(node, ast.Expr)
-    tree, mode = (ast.Interactive([node]), "single") if echo else (ast.Module([node], []), "exec")
-    lazy = namespace.get("annotations") is __future__.annotations
+    namespace, node = shell.user_ns, node_of(request)
+    before, reply = dict(namespace), {}
     try:
-        flags = __future__.annotations.compiler_flag if lazy else 0
-        exec(compile(tree, filename, mode, flags, dont_inherit=True), namespace)
+        value = _value_of(node, filename, namespace)
+        if value is not None and node is _parsed(source)[-1] and not source.rstrip().endswith(";"):
+            shell.remember(request["count"], value)
+            if request.get("echo"):
+                print(repr(value))
     except BaseException as error:
-        return {"error": describe(error, namespace)}
-    return {}
+        reply = {"error": describe(error, namespace)}
+    return {**reply, "bound": rebound(before, namespace)}
+
+
+def _value_of(node: ast.stmt, filename: str, namespace: dict[str, Any]) -> Any:
+    flags = ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
+    if namespace.get("annotations") is __future__.annotations:
+        flags |= __future__.annotations.compiler_flag
+    if isinstance(node, ast.Expr):
+        code = compile(ast.Expression(node.value), filename, "eval", flags, dont_inherit=True)
+    else:
+        code = compile(ast.Module([node], []), filename, "exec", flags, dont_inherit=True)
+    if not code.co_flags & inspect.CO_COROUTINE:
+        return eval(code, namespace)
+    from linlab.runner import awaiting  # Here, since asyncio is slow to import.
+
+    return awaiting.finish(eval(code, namespace))
 
 
 @functools.lru_cache(1)

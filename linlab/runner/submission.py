@@ -2,16 +2,18 @@
 
 import contextlib
 from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path
 
 from linlab.grading.answer import Stop
 from linlab.grading.judge import Judge
 from linlab.grading.model import ExerciseSet
 from linlab.grading.respond import Message
-from linlab.grading.verdicts import Report
+from linlab.grading.verdicts import Report, Verdict
 from linlab.runner import cells
 from linlab.runner.cells import Fault, Statement
 from linlab.runner.child import Child
+from linlab.runner.history import History
 from linlab.runner.launchers import Launcher
 from linlab.runner.notebooks import Notebook, UnreadableError
 from linlab.runner.sandbox import Sandbox
@@ -26,7 +28,18 @@ def grade(
 ) -> Report:
     """Mark a notebook. Each task, and each top-level statement, gets ``timeout`` seconds."""
     with contextlib.closing(Submission(notebook, timeout, launcher)) as submission:
-        return Judge(exercises, submission, seed).report()
+        report = Judge(exercises, submission, seed).report()
+    explained = (submission.history.explained(each, notebook.prose) for each in report.verdicts)
+    return replace(report, verdicts=tuple(map(_with_absent_files, explained)))
+
+
+def _with_absent_files(verdict: Verdict) -> Verdict:
+    notes = [
+        f"A notebook is marked on its own. If `{module}` is a file of yours, copy its code into "
+        "the notebook."
+        for module in dict.fromkeys(verdict.absent_modules)
+    ]
+    return replace(verdict, notes=(*verdict.notes, *notes))
 
 
 def grade_alone(
@@ -49,6 +62,7 @@ class Submission:
         self._statements = [item for item in parsed if isinstance(item, Statement)]
         self._faults = [item for item in parsed if isinstance(item, Fault)]
         self._child: Child | None = None
+        self.history = History()
 
     def begin_task(self) -> None:
         self._running().allow(self._timeout)
@@ -88,17 +102,21 @@ class Submission:
             self._spent += child.spent - before
 
     def _replay(self, child: Child) -> None:
+        self.history = History()
         for statement in self._statements:
             imports = statement.text.startswith(("import ", "from "))
             child.allow(max(self._timeout, _IMPORT_TIMEOUT) if imports else self._timeout)
             try:
-                error = self._timed(child, statement.request).get("error")
+                reply = self._timed(child, statement.request)
             except Stop as stop:
                 self._note(statement, Stop(stop.status, f"Cell {statement.cell} stopped. {stop}"))
                 self._statements.remove(statement)
                 self.close()
                 return
-            if isinstance(error, dict):
+            if isinstance(bound := reply.get("bound"), list):
+                label = f"Cell {statement.cell}"
+                self.history.record(statement.cell, label, statement.text, map(str, bound))
+            if isinstance(error := reply.get("error"), dict):
                 self._note(statement, Stop.raised_by(f"Cell {statement.cell}", error))
 
     def _note(self, statement: Statement, cause: Stop) -> None:

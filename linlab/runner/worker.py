@@ -12,6 +12,7 @@ from linlab.grading.in_notebook import NotebookGrader
 from linlab.grading.respond import Message, respond
 from linlab.runner import statements
 from linlab.runner.sandbox import Sandbox
+from linlab.runner.shell import Shell
 
 
 def main() -> None:
@@ -26,8 +27,9 @@ def main() -> None:
     statements.repeat_chance()
     jit.enabled = False  # The sandbox cannot write numba's cache, so it would compile every time.
     NotebookGrader.silenced = True
-    vars(builtins).update(get_ipython=statements.NoShell, display=lambda *args, **kwargs: None)
     notebook = types.ModuleType("__main__")
+    shell = Shell(vars(notebook))
+    vars(builtins).update(get_ipython=lambda: shell, display=lambda *args, **kwargs: None)
     sys.modules["linlab_worker"] = sys.modules["__main__"]
     sys.modules["__main__"] = notebook
     loads, dumps = json.loads, json.dumps  # The notebook may rebind them.
@@ -38,7 +40,8 @@ def main() -> None:
         if not (line := requests.readline()):
             os._exit(0)  # Without waiting for any threads that the notebook started.
         request = loads(line)
-        reply = (statements.run if "statement" in request else respond)(vars(notebook), request)
+        is_statement = "statement" in request
+        reply = statements.run(shell, request) if is_statement else respond(vars(notebook), request)
 
 
 def _move_into(scratch: str) -> None:

@@ -12,6 +12,7 @@ from pathlib import Path
 
 from linlab.grading.in_notebook import NotebookGrader
 from linlab.grading.model import ExerciseSet
+from linlab.runner import live
 
 _HERE = Path(__file__).parent
 
@@ -83,4 +84,6 @@ class Grader(NotebookGrader):
 
     def __init__(self, name: str) -> None:
         course = Path.cwd() if Path(f"set_{name}.py").exists() else None
-        super().__init__(functools.partial(load, name, course), sys._getframe(1).f_globals)
+        namespace = sys._getframe(1).f_globals
+        kernel = None if self.silenced else live.kernel_for(namespace, private_paths)
+        super().__init__(functools.partial(load, name, course), namespace, kernel)

@@ -15,7 +15,7 @@ FILL = """() => { for (let size = 2 ** 22, n = 0; size >= 1; )
 
 
 def versions(sheet):
-    return sheet.page.locator(".lab-version pre").all_text_contents()
+    return sheet.page.locator(".lab-code").all_text_contents()
 
 
 def second_tab(sheet, before=""):
@@ -76,6 +76,7 @@ def test_resetting_deleting_and_opening_each_have_a_way_back(sheet):
     blank = sheet.source("design_matrix")
     sheet.editor("design_matrix").fill("mine = 1")
     sheet.press("Reset", sheet.task("design_matrix"))
+    sheet.page.reload()
     assert sheet.source("design_matrix") == blank
     sheet.press("Undo")
     assert sheet.source("design_matrix") == "mine = 1"

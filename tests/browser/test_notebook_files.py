@@ -43,6 +43,11 @@ def test_a_download_is_marked_as_the_page_marked_it_and_opens_elsewhere(open_set
     assert elsewhere.download() == mine
 
 
+def test_check_all_straight_after_opening_loads_sympy_when_its_turn_comes(sheet):
+    sheet.open(solved_notebook(SET))
+    assert sheet.check_all() == "25 of 25 points"
+
+
 def test_the_releases_notebook_opens_with_its_marks(sheet):
     sheet.open((RELEASE / "student.ipynb").read_bytes())
     assert (

@@ -51,8 +51,10 @@ def test_a_check_sees_the_page_from_top_to_bottom(sheet):
     assert "2 of 2 points" in sheet.check("design_matrix", DESIGN)
 
     # The last definition counts, even one that the page cannot see coming.
-    later = sheet.add_cell("projector", "globals()['design_' + 'matrix'] = np.asarray")
-    expect(sheet.page.locator(".lab-bar")).to_contain_text("edited since")
+    later = sheet.add_cell("projector", "import matplotlib.pyplot as plt\nimport numpy as np")
+    expect(sheet.total).to_have_text("2 of 25 points")
+    later.get_by_role("textbox").fill("globals()['design_' + 'matrix'] = np.asarray")
+    expect(sheet.page.locator(".lab-bar")).to_contain_text("may be out of date")
     assert "3 of 3 points" in sheet.check("least_squares", SOLVER)
     assert "0 of 2 points" in sheet.verdict("design_matrix")
     expect(sheet.total).to_have_text("3 of 25 points")
@@ -82,6 +84,7 @@ def test_output_and_errors_are_text_and_bounded(sheet):
         "np.ones((10**5, 10**5))": "would not fit in memory",
         "np.ones(2**28 - 1), np.ones(2**28 - 1)": "would not fit in memory",
         "input()": "EOFError",
+        "import asyncio\nawait asyncio.sleep(0.01, 6 * 7)": "42",
         "exit()": "SystemExit",
         "def f(): f()\nf()": "RecursionError",
         "for _ in range(1000): print('x' * 10**5)": "Only the first 10,000 characters",
@@ -90,6 +93,8 @@ def test_output_and_errors_are_text_and_bounded(sheet):
         cell.get_by_role("textbox").fill(source)
         said = sheet.run(cell)
         assert told in said and len(said) < 11_000, source
+    cell.get_by_role("textbox").fill("import matplotlib.pyplot as plt\nplt.plot([1])")
+    assert "NameError" not in sheet.run(cell)
     assert "2 of 2 points" in sheet.check("design_matrix", DESIGN)
 
 

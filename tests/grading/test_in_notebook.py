@@ -1,3 +1,5 @@
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
 
@@ -64,3 +66,25 @@ def test_hints_come_one_at_a_time(shown):
 def test_a_misspelt_name_lists_the_tasks():
     with pytest.raises(ValueError, match="no task 'projecter'; it has design_matrix"):
         NotebookGrader(lambda: SET, {}).hint("projecter")
+
+
+@pytest.mark.parametrize("asked", [1, "projecter", [], len])
+@pytest.mark.parametrize("method", ["hint", "check", "solved"])
+def test_what_is_no_tasks_name_gets_one_line(method, asked):
+    with pytest.raises(ValueError) as caught:
+        getattr(NotebookGrader(lambda: SET, {}), method)(asked)
+    [line] = caught.value._render_traceback_()
+    assert "design_matrix" in line and "\n" not in line
+
+
+def test_the_limit_is_for_a_whole_task_and_not_for_each_call(shown, monkeypatch):
+    now = [0.0]
+
+    def design_matrix(X):
+        now[0] += 4
+        return np.c_[X, np.ones(len(X))]
+
+    monkeypatch.setattr(in_notebook, "time", SimpleNamespace(monotonic=lambda: now[0]))
+    with pytest.raises(NotYet):
+        NotebookGrader(lambda: SET, {"design_matrix": design_matrix}).check("design_matrix")
+    assert "within 10 seconds" in shown[0][0]

@@ -73,7 +73,7 @@ export class Bar {
 
   private draw() {
     const busy = this.isSlow ? "Still running…" : "Running…";
-    const idle = this.isDoubtful ? "edited since" : "";
+    const idle = this.isDoubtful ? "may be out of date" : "";
     this.activity.textContent = this.loading || (this.isBusy ? busy : idle);
     this.stop.disabled = !this.isBusy;
     this.dom.setAttribute("aria-busy", `${this.isBusy}`);

@@ -24,7 +24,7 @@ export class CellView {
   private readonly title = element("span");
   private readonly reset: HTMLButtonElement;
   private readonly undo = element("p", { class: "lab-undo" });
-  private readonly output = element("pre", { class: "lab-output", tabindex: "0", hidden: "" });
+  private readonly output = element("div", { class: "lab-output", tabindex: "0", hidden: "" });
   private readonly raised = element("div", { class: "lab-errors" });
 
   constructor(
@@ -39,10 +39,7 @@ export class CellView {
       label: role === "answer" ? `Your answer for ${key}` : `${this.kind} cell`,
       source,
       isCode,
-      onEdit: (text) => {
-        this.undo.replaceChildren();
-        work.edit(key, text);
-      },
+      onEdit: (text) => work.edit(key, text),
       onRun: run,
       onFocus: () => isCode && actions.warmUp(),
     });
@@ -74,6 +71,7 @@ export class CellView {
     this.title.textContent = `${this.kind} · cell ${cell.number}`;
     this.editor.follow(cell.source);
     this.reset.disabled = !this.work.isEdited(cell.key);
+    this.offerUndo();
     this.draw();
   }
 
@@ -122,15 +120,22 @@ export class CellView {
     const verb = role === "added" ? "deleting" : "resetting";
     // A deleted cell's view goes, so the way back needs a place of its own.
     if (role === "added") this.dom.after(this.undo);
-    const version = this.work.replace({ [key]: RELEASED }, false, `Before ${verb} ${what}`);
+    this.work.replace({ [key]: RELEASED }, false, `Before ${verb} ${what}`);
     this.clearOutput();
     this.setErrors([]);
-    if (!version) return;
-    const undo = button("Undo", () => {
+    this.offerUndo();
+    this.undo.querySelector("button")?.focus();
+  }
+
+  private offerUndo() {
+    const { key, role } = this.cell;
+    const version = this.work.isEdited(key) ? undefined : this.work.lastVersionOf(key);
+    if (!version) return show(this.undo, null, () => []);
+    const undo = () => {
       this.work.restore(version);
-      this.undo.replaceChildren();
-    });
-    this.undo.replaceChildren(role === "added" ? "Cell deleted. " : "Back as it began. ", undo);
-    undo.focus();
+      this.offerUndo();
+    };
+    const what = role === "added" ? "You deleted a cell here. " : "You reset this cell. ";
+    show(this.undo, version, () => [what, button("Undo", undo)]);
   }
 }

@@ -80,7 +80,7 @@ export class FilesPanel {
         "details",
         {},
         element("summary", {}, `${why}, ${time}`),
-        element("pre", { tabindex: "0" }, code.join("\n\n")),
+        element("div", { class: "lab-code", tabindex: "0" }, code.join("\n\n")),
       ),
       button("Restore", restore),
       button("Discard", discard, "quiet"),

@@ -2,10 +2,9 @@
 
 import { type Actions, CellView } from "./cell-view";
 import { element, prose } from "./dom";
+import { SET_UP } from "./released";
 import { TaskView } from "./task-view";
 import type { Cell, Work } from "./work";
-
-const SET_UP = "given-1";
 
 export class Layout {
   readonly views = new Map<string, CellView>();

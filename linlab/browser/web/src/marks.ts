@@ -2,7 +2,7 @@
 
 import { declaredBy, definedBy, namesIn } from "./definitions";
 import type { Verdict } from "./protocol";
-import type { ReleasedSet } from "./released";
+import { type ReleasedSet, SET_UP } from "./released";
 import type { Records } from "./storage";
 import type { Cell } from "./work";
 
@@ -61,7 +61,7 @@ export class Marks {
     return digest([this.set.edition, ...code.map((cell) => cell.source).filter(Boolean)]);
   }
 
-  /** The task's cell, and any cell that defines a function or a task that one of those names. */
+  /** The task's cell, the set-up, and any cell that defines a function or task which they name. */
   private basis(task: string, code: Cell[]): number {
     const isTask = (name: string) => this.set.tasks.some((each) => each.name === name);
     const offers = code.map(({ key, source }) => [
@@ -69,7 +69,7 @@ export class Marks {
       ...declaredBy(source),
       ...definedBy(source).filter(isTask),
     ]);
-    const names = new Set([task]);
+    const names = new Set([task, SET_UP]);
     const used = new Set<Cell>();
     for (const name of names) {
       code.forEach((cell, i) => {

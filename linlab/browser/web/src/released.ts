@@ -10,6 +10,9 @@ export interface NotebookCell {
   attachments?: unknown;
 }
 
+/** The key of the first given cell, which has the imports. */
+export const SET_UP = "given-1";
+
 export type Role = "text" | "given" | "answer" | "check" | "total";
 
 export interface ReleasedSet {

@@ -155,9 +155,9 @@ class SetPage implements Actions {
   }
 }
 
-/** The cells that a mark can depend on. Check cells do nothing when a notebook is marked. */
+/** Check cells do nothing when a notebook is marked, but they count towards each `Out[n]`. */
 function codeIn(cells: Cell[]): Cell[] {
-  return cells.filter(({ type, role }) => type === "code" && role !== "check" && role !== "total");
+  return cells.filter((cell) => cell.type === "code");
 }
 
 function absolute(path: string): string {

@@ -19,6 +19,7 @@ export class TaskView extends CellView {
       if (text === undefined) return given.replaceChildren();
       const heading = element("b", {}, `Hint ${number} of ${hints.length}. `);
       given.append(element("p", {}, heading, ...prose(text)));
+      given.scrollIntoView({ block: "nearest" });
     });
     this.buttons.firstChild?.after(hint);
     this.status.after(given);

@@ -96,8 +96,8 @@ export class Work {
     return added;
   }
 
-  /** Make edits that displace what is there, which is kept. Return its version's key, if any. */
-  replace(edits: Edits, whole: boolean, why: string): string | undefined {
+  /** Make edits that displace what is there, which is kept. Return whether any work was. */
+  replace(edits: Edits, whole: boolean, why: string): boolean {
     this.takeInStored();
     const keys = new Set([...Object.keys(edits), ...(whole ? this.edits.keys() : [])]);
     const changed = [...keys].filter((key) => !same(edits[key], this.edits.get(key)));
@@ -105,10 +105,10 @@ export class Work {
       [...keys].map((key) => [key, this.edits.get(key) ?? RELEASED]),
     );
     const losesWork = changed.some((key) => this.edits.get(key)?.source);
-    const version = losesWork ? this.keep(before, whole, why) : undefined;
+    if (losesWork) this.keep(before, whole, why);
     for (const key of changed) this.write(key, edits[key] ?? RELEASED);
     this.onChange();
-    return version;
+    return losesWork;
   }
 
   /** The newest first. */
@@ -117,6 +117,11 @@ export class Work {
     return (all.filter(([, version]) => version) as [string, Version][]).sort(
       ([, a], [, b]) => b.when - a.when,
     );
+  }
+
+  /** The version that holds what this cell had before it was last reset or deleted. */
+  lastVersionOf(key: string): string | undefined {
+    return this.versions().find(([, { edits, whole }]) => !whole && edits[key]?.source)?.[0];
   }
 
   restore(key: string) {
@@ -166,13 +171,12 @@ export class Work {
     this.records.set(`cell|${key}`, edit);
   }
 
-  private keep(edits: Edits, whole: boolean, why: string): string {
+  private keep(edits: Edits, whole: boolean, why: string) {
     const content = JSON.stringify([edits, whole]);
     const twin = this.versions().find(
       ([, old]) => JSON.stringify([old.edits, old.whole]) === content,
     );
     const key = twin?.[0] ?? newKey("version");
     this.records.set(key, { why, when: Date.now(), edits, whole } satisfies Version);
-    return key;
   }
 }
