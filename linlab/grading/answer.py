@@ -3,8 +3,12 @@
 from collections.abc import Callable
 from typing import Any
 
+import numpy as np
+
 from linlab.grading import plain
+from linlab.grading.errors import advice_on
 from linlab.grading.model import Task, Wrong
+from linlab.grading.remarks import remark
 from linlab.grading.respond import Message
 
 SANDBOX_ADVICE = (
@@ -12,30 +16,6 @@ SANDBOX_ADVICE = (
 )
 CRASHED = "It ended or crashed the Python process."
 _REFUSALS = ("PermissionError", "BlockingIOError", "FileNotFoundError", "URLError", "gaierror")
-_TOO_LARGE = "That array would not fit in memory. Check the sizes that it is made from."
-_ADVICE = {
-    "dtype('<U": "Words cannot take part in arithmetic. Turn the labels into numbers first.",
-    "is not defined": (
-        "Is it spelt rightly, and has a cell that defines it been run? Code from another set "
-        "has to be copied in."
-    ),
-    "matmul": "Write down the shape of each factor: the inner sizes must agree.",
-    "broadcast": (
-        "Check the shapes, and remember that * works entry by entry while @ is the matrix product."
-    ),
-    "must be square": (
-        "Only a square matrix can be inverted or solved with. Which one did you pass?"
-    ),
-    "truth value of an array": (
-        "`if`, `max` and `min` make one choice. np.where and np.maximum make one for each entry."
-    ),
-    "for ^:": "In Python a power is written **, and ^ means something else.",
-    "multiply sequence": "A list cannot do arithmetic as an array does. Wrap it in np.array(…).",
-    "Unable to allocate": _TOO_LARGE,
-    "array is too big": _TOO_LARGE,
-    "Maximum allowed": _TOO_LARGE,
-    "positional argument": "Keep the parameters that the task gives, in their order.",
-}
 
 
 class Stop(Exception):
@@ -81,11 +61,13 @@ class Answer:
         self._ask = ask
         self.called: set[str] = set()
         self.changed_its_arguments = False
+        self.took_arrays = False
         self._results: dict[str, str] = {}
 
     def __call__(self, **arguments: Any) -> Any:
         """The arguments go by position: their names are only for the feedback."""
         encoded = plain.encode(list(arguments.values()))
+        self.took_arrays |= any(isinstance(each, np.ndarray) for each in arguments.values())
         reply = self._request({"call": encoded})
         self.changed_its_arguments |= bool(reply.get("changed"))
         self._results[repr(encoded)] = repr(reply.get("value"))
@@ -106,6 +88,10 @@ class Answer:
         match reply:
             case {"called": list(called)}:
                 self.called.update(map(str, called))
+        match reply:
+            case {"remarks": list(remarks)}:
+                for text in remarks[:10]:
+                    remark(str(text)[:200])
         match reply:
             case {"forbidden": str(used)} if used and rule:
                 raise Shortcut(f'This calls {used}. The task says: "{rule.text}"', "shortcut")
@@ -135,11 +121,29 @@ class Answer:
             raise Stop("error", "Your code sent back something that is not a value.") from None
 
 
+class Flattened(Answer):
+    """The answer with a column flattened wherever it meets a flat array. ``line`` says where."""
+
+    line: str | None = None
+    _calls = 0
+
+    def _request(self, request: Message) -> Message:
+        self._calls += 1
+        if "call" not in request or (self.line is None and self._calls > 3):
+            raise Wrong("No column meets a flat array.")
+        reply = super()._request({**request, "flatten": True})
+        if self.line is None and reply.get("flattened") is not None:
+            self.line = str(reply["flattened"])[:200]
+        return reply
+
+
 def explain(error: Message) -> str:
     """An exception in a few readable lines, with no traceback."""
     message = str(error.get("message", ""))
     lines = [f"{error.get('type')}: {message}" if message else str(error.get("type"))]
     if error.get("line"):
         lines.append(f"in the line `{error['line']}`")
-    lines += [advice for sign, advice in _ADVICE.items() if sign in message][:1]
+    lines += filter(
+        None, [advice_on(message, str(error.get("line", "")), bool(error.get("function")))]
+    )
     return "\n".join([*lines, SANDBOX_ADVICE] if error.get("type") in _REFUSALS else lines)

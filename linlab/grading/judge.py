@@ -6,8 +6,10 @@ from typing import Protocol
 
 import numpy as np
 
-from linlab.grading.answer import Answer, Shortcut, Stop
+from linlab.grading.answer import Answer, Flattened, Shortcut, Stop
+from linlab.grading.forms import AS_VECTOR
 from linlab.grading.model import ExerciseSet, Task, Wrong
+from linlab.grading.remarks import collecting
 from linlab.grading.respond import Message
 from linlab.grading.verdicts import Finding, Report, Verdict
 
@@ -43,7 +45,10 @@ class Judge:
         if name not in self._verdicts:
             self.student.begin_task()
             answer = Answer(self.exercises[name], self.student.ask)
-            self._verdicts[name] = self._with_causes(self._marked(answer), answer)
+            with collecting() as remarks:
+                verdict = self._marked(answer)
+            verdict = self._with_causes(self._with_broadcasting(verdict, answer), answer)
+            self._verdicts[name] = replace(verdict, notes=(*verdict.notes, *remarks))
         return self._verdicts[name]
 
     def _marked(self, answer: Answer) -> Verdict:
@@ -65,10 +70,11 @@ class Judge:
                 findings.append(Finding(part.label, False, str(failure)))
         if failures and answer.ignores_its_input:
             text = (
-                "Your function returns the same thing whatever it is given. The checks draw new "
-                "inputs each time, so it has to compute its result."
+                "Your function returned the same thing for every input that was tried, so it earns "
+                "no marks. The checks draw new inputs each time, and the result depends on them."
             )
-            return _forfeited(task, Shortcut(text, "hard-coded"))
+            failed = tuple(finding for finding in findings if finding.held is False)
+            return replace(_forfeited(task, Shortcut(text, "hard-coded")), findings=failed)
         score = sum(part.points for part, f in zip(task.parts, findings, strict=True) if f.held)
         mistakes = tuple(f.mistake for f in failures if isinstance(f, Wrong) and f.mistake)
         verdict = Verdict(
@@ -79,7 +85,36 @@ class Judge:
         stops = [failure for failure in failures if isinstance(failure, Stop)]
         undefined = [stop.undefined for stop in stops if stop.undefined]
         faults = list(filter(None, map(self.student.fault_in, undefined)))
-        return _stopped_by(replace(verdict, notes=tuple(map(str, faults))), stops + faults)
+        slow = [task.if_slow] if task.if_slow and verdict.status == "timeout" else []
+        return _stopped_by(replace(verdict, notes=(*map(str, faults), *slow)), stops + faults)
+
+    def _with_broadcasting(self, verdict: Verdict, answer: Answer) -> Verdict:
+        """Name a column that met a flat array, if the first part to fail passes without that."""
+        held = [finding.held for finding in verdict.findings]
+        complete = len(held) == len(answer.task.parts)
+        if not (complete and answer.took_arrays and False in held) or verdict.status == "timeout":
+            return verdict
+        number, flattened = held.index(False), Flattened(answer.task, self.student.ask)
+        self.student.begin_task()
+        try:
+            with np.errstate(all="ignore"):
+                answer.task.parts[number].check(
+                    flattened, _generator(self.seed, answer.task, number)
+                )
+        except (Wrong, Stop):
+            return verdict
+        if flattened.line is None:
+            return verdict
+        where = f"In the line `{flattened.line}`" if flattened.line else "In your code"
+        note = (
+            f"{where}, a column of shape (n, 1) meets a flat array of shape (n,), and numpy "
+            "broadcasts them to an n × n table. With both flat, this part passes."
+        )
+        findings = list(verdict.findings)
+        # The check's own advice was a guess, and the cause is now known.
+        evidence = "\n".join(findings[number].detail.splitlines()[:2])
+        findings[number] = replace(findings[number], detail=f"{evidence}\n{note}")
+        return replace(verdict, findings=tuple(findings), mistakes=("broadcast",))
 
     def _with_causes(self, verdict: Verdict, answer: Answer) -> Verdict:
         """Point to a broken cell, or to an earlier task, where that is the likelier cause."""
@@ -95,6 +130,10 @@ class Judge:
             f"This calls your `{name}`, which does not pass its own check yet. Start there."
             for name in earlier
             if not self.verdict(name).passed
+        ] or [
+            f"This calls your `{name}`, which returns a column or a row in place of a flat array."
+            for name in earlier
+            if AS_VECTOR in self.verdict(name).notes
         ]
         return replace(verdict, notes=(*verdict.notes, *([str(fault)] if fault else []), *notes))
 

@@ -67,6 +67,7 @@ class Task:
     :param independent: ``True`` to try every part. Otherwise they are tried in order until one
         fails.
     :param parts: The checks, which are usually added later, by ``part``.
+    :param if_slow: What a student reads if the answer runs out of time: the likely causes.
     """
 
     name: str
@@ -74,6 +75,7 @@ class Task:
     rule: Rule | None = None
     independent: bool = False
     parts: list[Part] = field(default_factory=list)
+    if_slow: str = ""
 
     @property
     def points(self) -> int:
@@ -112,7 +114,12 @@ class ExerciseSet:
         return sum(task.points for task in self.tasks.values())
 
     def task(
-        self, name: str, hints: Sequence[str], rule: Rule | None = None, independent: bool = False
+        self,
+        name: str,
+        hints: Sequence[str],
+        rule: Rule | None = None,
+        independent: bool = False,
+        if_slow: str = "",
     ) -> Task:
         """Add a task, which has no parts yet.
 
@@ -121,11 +128,12 @@ class ExerciseSet:
         :param rule: The functions that an answer may not call, if there are any.
         :param independent: ``True`` to try every part. Otherwise they are tried in order until one
             fails.
+        :param if_slow: What a student reads if the answer runs out of time: the likely causes.
         :returns: The new task, whose ``part`` decorates its checks.
         """
         if name in self.tasks:
             raise ValueError(f"{self.name} already has a task called {name}")
-        self.tasks[name] = Task(name, hints, rule, independent)
+        self.tasks[name] = Task(name, hints, rule, independent, if_slow=if_slow)
         return self.tasks[name]
 
     def __getitem__(self, name: str) -> Task:

@@ -1,6 +1,7 @@
 """Values as JSON. Decoding builds only numbers, text, lists, dicts and arrays, and runs no code."""
 
 import base64
+import decimal
 import itertools
 import numbers
 import sys
@@ -67,6 +68,10 @@ class _Encoder:
             return {"opaque": "a value far too large to check"}
         if isinstance(value, np.generic):
             value = float(value) if isinstance(value, np.floating) else value.item()
+        if isinstance(value, complex) and not value.imag:  # As np.linalg.eig may give.
+            value = value.real
+        if isinstance(value, decimal.Decimal):
+            value = float(value)
         if value is None or isinstance(value, bool | float):
             return value
         if isinstance(value, str):
@@ -84,6 +89,8 @@ class _Encoder:
             return {"words": value.tolist()}
         if hasattr(value, "tolist") and not isinstance(value, type):  # Also sympy's matrices.
             return self.encode(value.tolist(), depth + 1)
+        if hasattr(value, "toarray") and not isinstance(value, type):  # scipy's sparse matrices.
+            return self.encode(value.toarray(), depth + 1)
         if hasattr(value, "to_numpy") and not isinstance(value, type):
             return self.encode(value.to_numpy(), depth + 1)
         if "sympy" in sys.modules and isinstance(value, sys.modules["sympy"].Expr):

@@ -4,11 +4,12 @@ import fnmatch
 import linecache
 import sys
 import traceback
-from collections.abc import Mapping
 from types import CodeType, FrameType, FunctionType
 from typing import Any
 
 from linlab.grading import plain
+from linlab.grading.broadcasting import Flattening
+from linlab.grading.symbols import Substitution
 
 Message = dict[str, Any]
 
@@ -21,9 +22,14 @@ def respond(namespace: dict[str, Any], request: Message) -> Message:
     watch = _Watch(namespace, request["forbidden"])
     try:
         if "call" not in request:
-            reply = {"value": plain.encode(_substituted(answer, plain.decode(request["at"])))}
+            numbers = Substitution(plain.decode(request["at"]))
+            reply = {"value": plain.encode(numbers.into(answer)), "remarks": numbers.remarks}
         elif not callable(answer):
             reply = {"not_callable": True}
+        elif request.get("flatten"):
+            flattening = Flattening(lambda: _current_line(namespace))
+            value = plain.encode(answer(*flattening.watched(plain.decode(request["call"]))))
+            reply = {"value": value, "flattened": flattening.line}
         else:
             arguments = plain.decode(request["call"])
             with watch:
@@ -54,16 +60,10 @@ def _is_blank(answer: Any) -> bool:
     return answer is ...
 
 
-def _substituted(value: Any, numbers: Mapping[str, Any]) -> Any:
-    """Put numbers in for sympy symbols, by name, so that their assumptions make no difference."""
-    if isinstance(value, Mapping):
-        return {key: _substituted(item, numbers) for key, item in value.items()}
-    if isinstance(value, list | tuple):
-        return [_substituted(item, numbers) for item in value]
-    if not hasattr(value, "free_symbols"):
-        return value
-    value = value.doit()
-    return value.subs({s: numbers[str(s)] for s in value.free_symbols if str(s) in numbers})
+def _current_line(namespace: dict[str, Any]) -> str:
+    own = ((f, n) for f, n in traceback.walk_stack(sys._getframe()) if f.f_globals is namespace)
+    frame, number = next(own, (None, 0))
+    return linecache.getline(frame.f_code.co_filename, number).strip()[:200] if frame else ""
 
 
 class _Watch:

@@ -1,6 +1,7 @@
 """Checks for set 1."""
 
-from fractions import Fraction
+from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 from numpy.random import Generator
@@ -19,7 +20,9 @@ from linlab.grading.compare import (
     formula,
     show,
 )
+from linlab.grading.follow_through import Route, compare_formula, credit
 from linlab.grading.model import ExerciseSet, Wrong
+from linlab.grading.remarks import remark
 from linlab.tasks.common import (
     NO_SOLVERS,
     Arguments,
@@ -138,64 +141,101 @@ by_hand = SET.task(
 _HAND_X, _HAND_Y = with_ones(np.arange(4)), np.array([1, 3, 2, 4])
 
 
-def _by_hand(
-    answer: Answer, key: str, want: Array, advice: str, *slips: tuple[str, str, Array]
-) -> None:
-    """A task without inputs has one answer, so the feedback must not show it."""
+def _numbers(answer: Answer, key: str, shape: tuple[int, ...]) -> Array:
     value = entry(answer, key)
     got = as_numbers(value)
     if got is None:
         raise Wrong(
             f"Expected numbers, such as `Fraction(1, 3)`, but found {show(value)}.", "shape"
         )
-    if want.ndim == 1 and got.size == len(want):
-        got = got.ravel()  # A sympy vector is a column.
-    if not agrees(got, want, 1e-12):
-        name, why = next(((n, w) for n, w, slip in slips if agrees(got, slip)), ("", advice))
-        raise Wrong(f"{show(value)} is not right. {why}", name)
-    entries = np.array(value, dtype=object).ravel()
-    if not all((isinstance(x, Fraction) and x.denominator < 10**6) or x == int(x) for x in entries):
-        raise Wrong(
-            "The values are right, but they are floats. In Python `1/3` is rounded; write "
-            "`Fraction(1, 3)`.",
-            "floats",
-        )
+    return got.ravel() if (got.size,) == shape else got  # A sympy vector is a column.
+
+
+def _earlier(answer: Answer, key: str, shape: tuple[int, ...]) -> Array:
+    """An entry that a later one may follow from: NaN if it is no attempt, so that nothing does."""
+    try:
+        got = _numbers(answer, key, shape)
+    except Wrong:
+        return np.full(shape, np.nan)
+    return got if got.shape == shape and got.any() else np.full(shape, np.nan)
+
+
+def _by_hand(
+    answer: Answer,
+    key: str,
+    want: Array,
+    advice: str,
+    slips: list[tuple[str, str, Array]],
+    carried: Sequence[tuple[list[str], Array]] = (),
+) -> None:
+    """A task without inputs has one answer, so the feedback must not show it.
+
+    ``carried`` has the values that follow from some of the student's earlier entries.
+    """
+    got = _numbers(answer, key, want.shape)
+    if agrees(got, want, 1e-9):
+        if any(isinstance(x, float) and x % 1 for x in np.array(entry(answer, key), object).flat):
+            remark("Decimals are exact enough here. `Fraction(1, 3)` holds any fraction exactly.")
+        return
+    for sources, value in carried:
+        if agrees(got, value, 1e-4):  # A slip seldom leaves round numbers.
+            return credit(key, sources)
+    if got.shape != want.shape:
+        advice = f"It should have the shape {want.shape}. {advice}"
+    elif 0 < len(wrong := np.argwhere(~np.isclose(got, want))) <= want.size / 2:
+        advice = f"Look again at entry {' and '.join(map(str, wrong.tolist()))}. {advice}"
+    name, why = next(((n, w) for n, w, slip in slips if agrees(got, slip)), ("", advice))
+    raise Wrong(f"{show(entry(answer, key))} is not right. {why}", name)
 
 
 _ORDER = "The order is (slope, intercept), because the column of ones comes last."
+_HAND_GRAM, _HAND_MOMENTS = _HAND_X.T @ _HAND_X, _HAND_X.T @ _HAND_Y
 
 
 @by_hand.part(1, "XᵀX")
 def _(answer: Answer, rng: Generator) -> None:
-    want = _HAND_X.T @ _HAND_X
     advice = "It is 2 × 2, and holds the dot products of the two columns of X."
-    _by_hand(answer, "XtX", want, advice, ("order", _ORDER, want[::-1, ::-1]))
+    _by_hand(answer, "XtX", _HAND_GRAM, advice, [("order", _ORDER, _HAND_GRAM[::-1, ::-1])])
+
+
+def _ones_first(answer: Answer) -> bool:
+    return agrees(_earlier(answer, "XtX", (2, 2)), _HAND_GRAM[::-1, ::-1])
 
 
 @by_hand.part(1, "Xᵀy")
 def _(answer: Answer, rng: Generator) -> None:
-    want = _HAND_X.T @ _HAND_Y
     advice = "Its two entries are the dot products of y with the columns of X."
-    _by_hand(answer, "Xty", want, advice, ("order", _ORDER, want[::-1]))
+    backwards = _HAND_MOMENTS[::-1]
+    carried = [(["XtX"], backwards)] * _ones_first(answer)
+    _by_hand(answer, "Xty", _HAND_MOMENTS, advice, [("order", _ORDER, backwards)], carried)
 
 
 @by_hand.part(1, "the weights")
 def _(answer: Answer, rng: Generator) -> None:
     want = weights(_HAND_X, _HAND_Y)
+    A, c = _earlier(answer, "XtX", (2, 2)), _earlier(answer, "Xty", (2,))
+    # Equations with little in common with the right ones are not a slip, and may be trivial.
+    near = np.isin(np.append(A, c), np.append(_HAND_GRAM, _HAND_MOMENTS)).sum() >= 3
+    solvable = near and abs(np.linalg.det(A)) > 1e-9
+    carried = [(["XtX", "Xty"], np.linalg.solve(A, c))] if solvable else []
     advice = "Multiply it by XᵀX: you should get Xᵀy."
-    _by_hand(answer, "w", want, advice, ("order", _ORDER, want[::-1]))
+    _by_hand(answer, "w", want, advice, [("order", _ORDER, want[::-1])], carried)
 
 
 @by_hand.part(1, "the residual")
 def _(answer: Answer, rng: Generator) -> None:
-    p = _HAND_X @ weights(_HAND_X, _HAND_Y)
+    p, w = _HAND_X @ weights(_HAND_X, _HAND_Y), _earlier(answer, "w", (2,))
+    lines = [w, w[::-1]] if _ones_first(answer) else [w]
     _by_hand(
         answer,
         "e",
         _HAND_Y - p,
         "It has an entry for each point, and it is orthogonal to both columns of X.",
-        ("sign", "The residual is y − Xw, and you have Xw − y.", p - _HAND_Y),
-        ("predictions", "Those are the predictions. The residual is what they miss.", p),
+        [
+            ("sign", "The residual is y − Xw, and you have Xw − y.", p - _HAND_Y),
+            ("predictions", "Those are the predictions. The residual is what they miss.", p),
+        ],
+        [(["w"], _HAND_Y - _HAND_X @ line) for line in lines],
     )
 
 
@@ -247,7 +287,17 @@ def _(answer: Answer, rng: Generator) -> None:
         "The line's height is the mean of y at the mean of x, which need not be at x = 0.",
         lambda n, Sy, **_: Sy / n,
     )
-    compare(formula(answer, "intercept"), _sums(rng), lambda **s: _line(**s)[1], [mistake])
+
+    def same_denominator(slope: Any, **sums: int) -> Any:
+        right_slope, right_intercept = _line(**sums)
+        return right_intercept * slope(**sums) / right_slope if abs(right_slope) > 1e-9 else np.nan
+
+    routes = [
+        Route(["slope"], lambda slope, **s: (s["Sy"] - slope(**s) * s["Sx"]) / s["n"]),
+        Route(["slope"], lambda slope, **s: (s["Sxy"] - slope(**s) * s["Sxx"]) / s["Sx"]),
+        Route(["slope"], same_denominator),
+    ]
+    compare_formula(answer, "intercept", _sums(rng), lambda **s: _line(**s)[1], [mistake], routes)
 
 
 projector = SET.task(
@@ -275,6 +325,21 @@ _PROJECTOR_MISTAKES = [
         "orthonormal-only",
         "XXᵀ projects only when the columns are orthonormal. What corrects for the general case?",
         lambda X: X @ X.T,
+    ),
+    Mistake(
+        "no-inverse",
+        "You multiply by XᵀX in the middle, where its inverse belongs.",
+        lambda X: X @ X.T @ X @ X.T,
+    ),
+    Mistake(
+        "entrywise-inverse",
+        "You took the reciprocal of each entry of XᵀX. That is not the inverse of the matrix.",
+        lambda X: X @ (1 / (X.T @ X)) @ X.T,
+    ),
+    Mistake(
+        "identity",
+        "That is the identity of size d: the factors are in the wrong order. X comes first.",
+        lambda X: np.eye(X.shape[1]),
     ),
     Mistake(
         "complement",
@@ -439,6 +504,20 @@ _ERROR_MISTAKES = [
         lambda X_test, y_test, **_: _error(X_test, y_test, X_test, y_test),
     ),
     Mistake("no-intercept", "Your model has no intercept.", lambda **c: _error(**c, ones=False)),
+    Mistake(
+        "absolute",
+        "That is the mean of the absolute errors. Square them.",
+        lambda X_train, y_train, X_test, y_test: np.mean(
+            np.abs(y_test - ll.least_squares(X_train, y_train).predict(X_test))
+        ),
+    ),
+    Mistake(
+        "fits-all-rows",
+        "You fitted to the training and the test rows together. It must not see the test rows.",
+        lambda X_train, y_train, X_test, y_test: _error(
+            np.r_[X_train, X_test], np.r_[y_train, y_test], X_test, y_test
+        ),
+    ),
     Mistake(
         "sum",
         "That is the sum of the squares; take their mean.",

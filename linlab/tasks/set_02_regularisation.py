@@ -19,6 +19,7 @@ from linlab.grading.compare import (
     pair,
     show,
 )
+from linlab.grading.follow_through import Route, compare_formula, vertex
 from linlab.grading.model import ExerciseSet, Wrong
 from linlab.optim import coordinate_descent
 from linlab.tasks.common import (
@@ -105,6 +106,10 @@ def _free(X: Array, y: Array, lam: float) -> tuple[Array, float]:
     return fit.w, fit.b
 
 
+def _through_means(X: Array, y: Array, w: Array) -> tuple[Array, float]:
+    return w, float(y.mean() - X.mean(axis=0) @ w)
+
+
 def _penalised_intercept(X: Array, y: Array, lam: float) -> tuple[Array, float]:
     *w, b = _ridge(with_ones(X), y, lam)
     return np.array(w), b
@@ -128,11 +133,30 @@ def _(answer: Answer, rng: Generator) -> None:
             "Your w is right, but the mean of y is the intercept only for the centred X.",
             lambda X, y, lam: (_free(X, y, lam)[0], y.mean()),
         ),
+        Mistake(
+            "adds-means",
+            "Your w is right, but b adds w·x̄ to the mean of y. The fit passes through the means.",
+            lambda X, y, lam: (_free(X, y, lam)[0], 2 * y.mean() - _free(X, y, lam)[1]),
+        ),
+        Mistake(
+            "not-centred",
+            "Your w is that of a fit with no intercept. Centre X as well as y before you fit.",
+            lambda X, y, lam: _through_means(X, y, _ridge(X, y, lam)),
+        ),
+        Mistake(
+            "not-centred",
+            "You centre y, but not the columns of X.",
+            lambda X, y, lam: _through_means(X, y, _ridge(X, y - y.mean(), lam)),
+        ),
+        Mistake(
+            "one-mean",
+            "You subtract one mean from the whole of X. Each column has its own: see `axis`.",
+            lambda X, y, lam: _through_means(
+                X * 0 + X.mean(), y, _ridge(X - X.mean(), y - y.mean(), lam)
+            ),
+        ),
     ]
-    advice = (
-        "The residuals of your fit should add up to zero. Did you centre each column by its own "
-        "mean?"
-    )
+    advice = "The residuals of your fit should add up to zero."
     compare(answer, _penalised(rng), _free, mistakes, otherwise=advice)
     require_untouched(answer)
 
@@ -217,7 +241,16 @@ def _(answer: Answer, rng: Generator) -> None:
 def _(answer: Answer, rng: Generator) -> None:
     models = [{k: v for k, v in model.items() if k != "lam"} for model in _models(rng)]
     advice = "Minimise the squared bias plus the variance."
-    compare(formula(answer, "best_lam"), models, _best_lam, tolerance=1e-4, otherwise=advice)
+
+    def least_error(bias: Any, variance: Any, **model: Any) -> float:
+        def error(lam: float) -> Any:
+            return bias(**model, lam=lam) ** 2 + variance(**model, lam=lam)
+
+        theirs = float(finite_array(formula(answer, "best_lam")(**model), "best_lam", 0))
+        return vertex(error, theirs, 1e-3 * theirs, 1) if theirs > 0 else np.nan
+
+    routes = [Route(["bias", "variance"], least_error)]
+    compare_formula(answer, "best_lam", models, _best_lam, [], routes, 1e-4, advice)
 
 
 sign_flip = SET.task(
@@ -315,10 +348,12 @@ def _(answer: Answer, rng: Generator) -> None:
         for n, tau in ((4, 1.0), (30, 0.7), (5, 0.0))
     ]
     cases += [{"z": z, "tau": 0.5} for z in (np.array([0.2, 1.7, -3.1]), np.array([3, 0, -2]))]
-    advice = (
-        "If the fractions are lost, your result is an array of integers. Make it one of floats."
+    integers = Mistake(
+        "integers",
+        "The fractions are lost when z holds integers. Make your result an array of floats.",
+        lambda z, tau: _shrunk(z * 1.0, tau).astype(z.dtype),
     )
-    compare(answer, cases, _shrunk, _THRESHOLD_MISTAKES, otherwise=advice)
+    compare(answer, cases, _shrunk, [*_THRESHOLD_MISTAKES, integers])
 
 
 lambda_max = SET.task(
@@ -371,6 +406,7 @@ def _(answer: Answer, rng: Generator) -> None:
 lasso_descent = SET.task(
     "lasso_descent",
     rule=NO_SOLVERS,
+    if_slow="Does the partial residual leave out column j's own share? Is a weight NaN, from 0/0?",
     hints=[
         "Start from w = 0. For column j, the partial residual r is what the other columns leave "
         "unexplained. Section 2.5 gives the best wⱼ from r.",
@@ -399,7 +435,8 @@ _LASSO_MISTAKES = [
     ),
     Mistake(
         "one-sweep",
-        "Those are the weights after a single pass. Keep going until they settle.",
+        "Those are the weights after a single pass. Keep going until they settle. If you do test "
+        "for that, keep a copy of the old weights: `old = w` is only a second name for w.",
         _one_sweep,
     ),
     Mistake(
@@ -536,6 +573,16 @@ _CV_MISTAKES = [
         "sum",
         "You add the folds' errors up; average them.",
         lambda **case: _fold_errors(**case).sum(),
+    ),
+    Mistake(
+        "last-fold",
+        "That is the error on the last fold alone. Average over all of them.",
+        lambda **case: _fold_errors(**case)[-1],
+    ),
+    Mistake(
+        "first-fold",
+        "That is the error on the first fold alone. Is your `return` inside the loop?",
+        lambda **case: _fold_errors(**case)[0],
     ),
     Mistake(
         "pooled",

@@ -17,6 +17,7 @@ from linlab.grading.compare import (
     pair,
     show,
 )
+from linlab.grading.follow_through import Route, compare_formula
 from linlab.grading.model import ExerciseSet, Wrong
 from linlab.tasks.common import (
     NO_SOLVERS,
@@ -264,11 +265,19 @@ def _(answer: Answer, rng: Generator) -> None:
         "That is the mean of x. The boundary lies there only when the classes are of one size.",
         lambda a: a / 3,
     )
-    compare(
-        formula(answer, "boundary"),
+    # Either normal equation gives t from the slope, and so does solving both at once.
+    routes = [
+        Route(["slope"], lambda w, a: (a * w(a=a) - 1) / 3 / w(a=a)),
+        Route(["slope"], lambda w, a: ((a**2 + 2) * w(a=a) - a - 2) / a / w(a=a)),
+        Route(["slope"], lambda w, a: _three_points(a).t / w(a=a)),
+    ]
+    compare_formula(
+        answer,
+        "boundary",
         _distances(rng),
         lambda a: _three_points(a).t / _three_points(a).w[0],
         [mistake, at_the_mean],
+        routes,
     )
 
 
@@ -350,6 +359,11 @@ def _(answer: Answer, rng: Generator) -> None:
             "weights-squared",
             "Each example counts sᵢ² times. What does scaling a row do to its squared error?",
             lambda X, y: _fit(X, y, 1 / _class_sizes(y) ** 2),
+        ),
+        Mistake(
+            "intercept-for-threshold",
+            "Your w is right, but you return b where the task asks for t.",
+            lambda X, y: ((fit := _fit(X, y, 1 / _class_sizes(y)))[0], -fit[1]),
         ),
         Mistake(
             "weights-inverted",

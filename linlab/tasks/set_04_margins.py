@@ -22,14 +22,15 @@ from linlab.grading.compare import (
     show,
     show_case,
 )
+from linlab.grading.follow_through import Route, compare_formula
 from linlab.grading.model import ExerciseSet, Rule, Wrong
-from linlab.tasks.common import Arguments, require_untouched
+from linlab.tasks.common import Arguments, margin_mistakes, require_untouched
 
 SET = ExerciseSet("04_margins")
 
 OWN_CLASSIFIERS = Rule(
     "You may use `ll.solve_qp`, but not scikit-learn, or linlab's classifiers and margin "
-    "functions.",
+    "functions (all of `linlab.classification`).",
     ("sklearn.*", "linlab.classification.*"),
 )
 _iris = functools.cache(ll.data.iris)
@@ -77,23 +78,7 @@ _UNSIGNED = "A misclassified example has a negative margin. Use the label, not a
 
 @functional_margins.part(1, "examples on the correct side")
 def _(answer: Answer, rng: Generator) -> None:
-    mistakes = [
-        Mistake(
-            "scores",
-            "Those are the scores. A margin is positive for a correct example of either class.",
-            lambda X, y, w, t: X @ w - t,
-        ),
-        Mistake(
-            "adds-threshold",
-            "You add t to w·x. A threshold is subtracted.",
-            lambda X, y, w, t: y * (X @ w + t),
-        ),
-        Mistake(
-            "brackets",
-            "The label multiplies the whole score, threshold included.",
-            lambda X, y, w, t: y * (X @ w) - t,
-        ),
-    ]
+    mistakes = margin_mistakes(lambda margins, **_: margins)
     compare(answer, _separated(rng), ll.functional_margins, mistakes)
 
 
@@ -131,6 +116,7 @@ def _(answer: Answer, rng: Generator) -> None:
             "You count t in the length. It slides the boundary, and has no part in its direction.",
             lambda X, y, w, t: y * (X @ w - t) / math.hypot(*w, t),
         ),
+        *margin_mistakes(lambda margins, w, **_: margins / math.hypot(*w)),
     ]
     compare(answer, _separated(rng), ll.geometric_margins, mistakes)
 
@@ -178,6 +164,17 @@ def _(answer: Answer, rng: Generator) -> None:
             "You divide by the smallest geometric margin. The functional one should be 1.",
             lambda **case: tuple(part * math.hypot(*case["w"]) for part in rescaled(**case)),
         ),
+        Mistake(
+            "multiplies",
+            "You multiply by the smallest margin. Which factor turns that margin into 1?",
+            lambda **c: tuple(v * ll.functional_margins(**c).min() ** 2 for v in rescaled(**c)),
+        ),
+        Mistake(
+            "largest-margin",
+            "You make the largest margin equal to 1. It is the smallest that should be.",
+            lambda **c: tuple(c[key] / ll.functional_margins(**c).max() for key in "wt"),
+        ),
+        *margin_mistakes(lambda margins, w, t, **_: (w / margins.min(), t / margins.min())),
     ]
     compare(answer, _separated(rng), rescaled, mistakes)
     require_untouched(answer)
@@ -186,6 +183,7 @@ def _(answer: Answer, rng: Generator) -> None:
 perceptron = SET.task(
     "perceptron",
     rule=OWN_CLASSIFIERS,
+    if_slow="An update must raise its example's margin y(w·x − t). Which way must t move for that?",
     hints=[
         "Keep an array of n zeros beside w and t, and change all three in the same place.",
         "An update can spoil an example that was fine before. Stop only after a whole pass that "
@@ -199,21 +197,41 @@ perceptron = SET.task(
 def _runs(answer: Answer, rng: Generator, goal: int) -> list[tuple[Arguments, Array, float, Array]]:
     # One pass never separates these two examples, so they catch a loop that stops early.
     cases = [{"X": np.array([[1.0], [2.0]]), "y": rng.permutation([-1.0, 1.0])}, *_data(rng)]
-    runs = []
+    # One update separates these whichever way t moves, so a wrong sign shows before it can loop.
+    cases.insert(0, {"X": np.array([[3.0], [-3.0]]), "y": np.array([1.0, -1.0])})
+    runs: list[tuple[Arguments, Array, float, Array]] = []
     for data in cases:
         case = {**data, "goal": goal}
         w, t, counts = _items(answer(**case), 3, "the three values (w, t, counts)")
         w, counts = finite_array(w, "w", 1), finite_array(counts, "counts", 1)
         if (len(counts), len(w)) != case["X"].shape:
             raise Wrong("w needs an entry for each feature, and counts for each example.", "shape")
-        runs.append((case, w, float(finite_array(t, "t", 0)), counts))
+        t = float(finite_array(t, "t", 0))
+        signed = counts * case["y"]
+        if not runs and t and t == signed.sum() and agrees(w, signed @ case["X"]):
+            raise Wrong(
+                f"For {show_case(case)}\nyou get w = {show(w)}, t = {show(t)}.\nYour update moves "
+                "t the wrong way: it adds the label, as it would to an intercept b. The score is "
+                "w·x − t.",
+                "threshold-sign",
+            )
+        runs.append((case, w, t, counts))
     return runs
 
 
 def _require_goal(answer: Answer, rng: Generator, goal: int, advice: str, name: str) -> None:
-    for case, w, t, _ in _runs(answer, rng, goal):
+    for case, w, t, counts in _runs(answer, rng, goal):
         least = np.min(case["y"] * (case["X"] @ w - t))
         if least <= goal:
+            if not goal and not counts.any() and not w.any():
+                advice = "Nothing was updated. At the start every margin is 0: is that enough?"
+                name = "never-starts"
+            elif least == goal:
+                advice = "A margin that equals the goal is not yet enough, and needs an update."
+            elif np.min(case["y"] * (case["X"] @ w) - t) > goal and t:
+                advice = "The label multiplies the whole score: y(w·x − t), not y(w·x) − t."
+            elif counts.any() and not t and counts @ case["y"]:
+                advice = "Your t is still 0. An update changes t as well as w."
             raise Wrong(
                 f"For {show_case(case)}\nyou get w = {show(w)}, t = {show(t)}, whose smallest "
                 f"functional margin is {show(least)}.\n{advice}",
@@ -223,7 +241,7 @@ def _require_goal(answer: Answer, rng: Generator, goal: int, advice: str, name: 
 
 @perceptron.part(2, "with a goal of 0, it separates the classes")
 def _(answer: Answer, rng: Generator) -> None:
-    advice = "Does a margin of exactly 0 cause an update? Do you go on until a pass needs none?"
+    advice = "One update can spoil another example. Do you go on until a whole pass needs none?"
     _require_goal(answer, rng, 0, advice, "not-separated")
 
 
@@ -285,8 +303,9 @@ def _(answer: Answer, rng: Generator) -> None:
         "That is the distance from the boundary to one edge. The band has two sides.",
         lambda a, b: a * b / math.hypot(a, b) / 2,
     )
-    compare(
-        formula(answer, "width"), _corners(rng), lambda a, b: a * b / math.hypot(a, b), [mistake]
+    route = Route(["w1", "w2"], lambda w1, w2, **sides: 2 / np.hypot(w1(**sides), w2(**sides)))
+    compare_formula(
+        answer, "width", _corners(rng), lambda a, b: a * b / math.hypot(a, b), [mistake], [route]
     )
 
 
@@ -396,9 +415,16 @@ def _(answer: Answer, rng: Generator) -> None:
             ("reversed", [*-weights, -1, -1], "These say that each margin is at most 1."),
             ("intercept-for-threshold", [*weights, -1, 1], "These are for w·x + t, not w·x − t."),
             ("right-side", [*weights, 1, -1], "When you negate an inequality, negate both sides."),
+            ("unsigned-rows", [*-weights, -1, 1], "Gz ≤ h needs the left side negated as well."),
             ("zero-margin", [*weights, 1, 0], "These ask only for margins of 0, which w = 0 has."),
         ]:
             if _same_constraints(got, want * factors):
+                raise Wrong(found + advice, name)
+        for name, rows, advice in [
+            ("no-labels", np.c_[-X, y**2, -(y**2)], "The labels are missing from your rows."),
+            ("brackets", np.c_[want[:, :-2], y**2, -(y**2)], "The label multiplies t as well."),
+        ]:
+            if _same_constraints(got, rows):
                 raise Wrong(found + advice, name)
         advice = "Multiply out one row, and compare it with y(w·x − t) ≥ 1."
         raise Wrong(found + advice, "constraints")

@@ -21,14 +21,16 @@ from linlab.grading.compare import (
     show,
     show_case,
 )
+from linlab.grading.follow_through import Route, compare_formula, vertex
+from linlab.grading.forms import reshaped
 from linlab.grading.model import ExerciseSet, Rule, Wrong
-from linlab.tasks.common import Arguments
+from linlab.tasks.common import Arguments, margin_mistakes
 
 SET = ExerciseSet("05_duality")
 
 NUMPY_ONLY = Rule(
     "You may use all of numpy, but not `scipy.optimize`, scikit-learn, or linlab's solvers, "
-    "margin functions and certificates.",
+    "margin functions and certificates (all of `linlab.classification` and `linlab.optim`).",
     ("scipy.optimize.*", "sklearn.*", "linlab.optim.*", "linlab.classification.*"),
 )
 
@@ -73,12 +75,29 @@ def _(answer: Answer, rng: Generator) -> None:
         "That is the greatest value of g. Give the α at which it is reached.",
         lambda c: 2 * c**2 / 3,
     )
-    compare(formula(answer, "best_alpha"), _levels(rng), lambda c: 4 * c / 3, [mistake])
+
+    def top(g: Any, c: int) -> float:
+        return vertex(lambda alpha: g(alpha=alpha, c=c), 0, 1, -1)
+
+    routes = [Route(["g"], top)]
+    compare_formula(answer, "best_alpha", _levels(rng), lambda c: 4 * c / 3, [mistake], routes)
 
 
 @dual_by_hand.part(1, "the optimal value")
 def _(answer: Answer, rng: Generator) -> None:
-    compare(formula(answer, "optimum"), _levels(rng), lambda c: 2 * c**2 / 3)
+    def value_there(g: Any, best: Any, c: int) -> Any:
+        curved = np.isfinite(vertex(lambda alpha: g(alpha=alpha, c=c), 0, 1, -1))
+        return g(alpha=best(c=c), c=c) if curved else np.nan
+
+    routes = [
+        Route(["g", "best_alpha"], value_there),
+        # The objective at x = (α/2, α/4), where the Lagrangian is least.
+        Route(["best_alpha"], lambda best, c: 3 * best(c=c) ** 2 / 8),
+    ]
+    advice = "Put your best α into g."
+    compare_formula(
+        answer, "optimum", _levels(rng), lambda c: 2 * c**2 / 3, [], routes, 1e-7, advice
+    )
 
 
 dual_objective = SET.task(
@@ -127,6 +146,11 @@ def _(answer: Answer, rng: Generator) -> None:
             lambda X, y, alpha: _formula(X, y**2, alpha),
         ),
         Mistake(
+            "dual-sign",
+            "In the dual, the quadratic term is subtracted.",
+            lambda X, y, alpha: 2 * alpha.sum() - _formula(X, y, alpha),
+        ),
+        Mistake(
             "diagonal-only",
             "You add only the terms with i = j. The sum is over all pairs.",
             lambda X, y, alpha: alpha.sum() - alpha**2 @ np.sum(X**2, axis=1) / 2,
@@ -142,7 +166,7 @@ def _(answer: Answer, rng: Generator) -> None:
 
 
 def _is_minus_infinity(value: Any) -> bool:
-    number = as_numbers(value)
+    number = as_numbers(reshaped(value, ()))
     return number is not None and number.shape == () and bool(number == -np.inf)
 
 
@@ -244,6 +268,13 @@ def _(answer: Answer, rng: Generator) -> None:
             lambda **case: -_threshold(**case),
         ),
     ]
+    mistakes.append(
+        Mistake(
+            "label-sign",
+            "You add the label to w·xᵢ. Solve w·xᵢ − t = yᵢ for t.",
+            lambda X, y, alpha: np.mean((_from_each(X, y, alpha) + 2 * y)[alpha > 0]),
+        )
+    )
     otherwise = "A support vector has w·xᵢ − t = yᵢ, which is −1 for a negative one."
     compare(_item(answer, 1, "(w, t)"), _optima(rng, 0), _threshold, mistakes, otherwise=otherwise)
 
@@ -280,25 +311,42 @@ _CONDITIONS = {
 
 
 def _broken(X: Array, y: Array, w: Array, t: float, alpha: Array) -> set[str]:
-    room = y * (X @ w - t) - 1
+    return _broken_at(y * (X @ w - t), X, y, w, alpha)
+
+
+def _broken_at(margins: Array, X: Array, y: Array, w: Array, alpha: Array, **_: Any) -> set[str]:
+    room = margins - 1
     equations = (w - _combination(X, y, alpha), alpha @ y, alpha * room)
     sizes = (-room.min(), -alpha.min(), *(np.abs(miss).max() for miss in equations))
     return {name for name, size in zip(_CONDITIONS, sizes, strict=True) if size > 1e-6}
 
 
 def _compare_names(answer: Answer, cases: list[Arguments], advice: str = "") -> None:
-    for case in cases:
-        got, want = answer(**case), _broken(**case)
-        names = got.tolist() if isinstance(got, np.ndarray) else got
+    results = [answer(**case) for case in cases]
+    results = [got.tolist() if isinstance(got, np.ndarray) else got for got in results]
+
+    def explains(slip: Mistake) -> bool:
+        return all(
+            isinstance(got, list) and set(map(str, got)) == slip.gives(**case)
+            for case, got in zip(cases, results, strict=True)
+        )
+
+    for case, got in zip(cases, results, strict=True):
+        names, want = got, _broken(**case)
         if not isinstance(names, list) or any(str(name) not in _CONDITIONS for name in names):
             allowed = ", ".join(_CONDITIONS)
             raise Wrong(f"Return a list of names from {allowed}; you get {show(got)}.", "shape")
         for name, reminder in _CONDITIONS.items():
             if (name in names) != (name in want):
                 verb, kind = ("leave out", "misses") if name in want else ("report", "invents")
+                found = f'For {show_case(case)}\nyou {verb} "{name}", which '
+                found += "fails." if name in want else "holds."
+                for slip in filter(explains, margin_mistakes(_broken_at) * (len(cases) > 4)):
+                    raise Wrong(f"{found}\n{slip.advice}", slip.name)
+                if kind == "invents" and not advice:
+                    reminder += " Being out by up to 1e-6 is only rounding."
                 raise Wrong(
-                    f'For {show_case(case)}\nyou {verb} "{name}", which '
-                    f"{'fails' if name in want else 'holds'}.\n{advice or reminder}",
+                    f"{found}\n{advice or reminder}",
                     "no-tolerance" if advice else f"{kind}-{name}",
                 )
 

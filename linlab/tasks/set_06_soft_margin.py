@@ -12,6 +12,7 @@ from linlab.core.arrays import Array
 from linlab.grading.answer import Answer
 from linlab.grading.compare import (
     Mistake,
+    as_numbers,
     compare,
     compare_shapes,
     finite_array,
@@ -20,13 +21,15 @@ from linlab.grading.compare import (
     show,
     show_case,
 )
+from linlab.grading.follow_through import Route, compare_formula
+from linlab.grading.forms import reshaped
 from linlab.grading.model import ExerciseSet, Rule, Wrong
-from linlab.tasks.common import Arguments, with_ones
+from linlab.tasks.common import Arguments, margin_mistakes, two_point_routes, with_ones
 
 SET = ExerciseSet("06_soft_margin")
 BY_HAND = Rule(
     "Write the formulas yourself: do not call scikit-learn, or linlab's classifiers, solvers, "
-    "margins or losses.",
+    "margins or losses (all of `linlab.classification` and `linlab.optim`).",
     ("sklearn.*", "linlab.classification.*", "linlab.optim.*"),
 )
 _ROUNDING = 1e-6
@@ -81,7 +84,12 @@ def _(answer: Answer, rng: Generator) -> None:
             "A correctly classified example needs slack too, if it is inside the band.",
             lambda **c: _slacks(**c) * (_margins(**c) < 0),
         ),
-        Mistake("adds-threshold", "The score is w·x − t.", lambda X, y, w, t: _slacks(X, y, w, -t)),
+        Mistake(
+            "no-one",
+            "You measure from the boundary. Slack starts at the edge, where the margin is 1.",
+            lambda **c: np.maximum(0, -_margins(**c)),
+        ),
+        *margin_mistakes(lambda margins, **_: np.maximum(0, 1 - margins)),
     ]
     compare(answer, _classifiers(rng), _slacks, mistakes)
 
@@ -125,6 +133,22 @@ def _(answer: Answer, rng: Generator) -> None:
         Mistake(
             "no-half", "‖w‖² should be halved.", lambda **c: _primal(**c) + c["w"] @ c["w"] / 2
         ),
+        Mistake(
+            "norm-not-squared",
+            "You use ‖w‖, where the objective has its square.",
+            lambda **c: _primal(**c) + (np.linalg.norm(c["w"]) - c["w"] @ c["w"]) / 2,
+        ),
+        Mistake(
+            "price-misplaced",
+            "Your C multiplies ½‖w‖². It is the price of the slacks.",
+            lambda C, **c: C * _primal(**c, C=1 / C),
+        ),
+        Mistake(
+            "squared-slack",
+            "You square the slacks. The objective adds them as they are.",
+            lambda C, **c: c["w"] @ c["w"] / 2 + C * np.sum(_slacks(**c) ** 2),
+        ),
+        *margin_mistakes(lambda margins, w, C, **_: w @ w / 2 + C * np.sum((1 - margins).clip(0))),
     ]
     compare(answer, _priced(rng), _primal, mistakes)
 
@@ -138,6 +162,9 @@ cases_from_alpha = SET.task(
 )
 
 
+_RELATIONS = {"=": "==", "≥": ">=", "≤": "<=", "⩾": ">=", "⩽": "<="}
+
+
 def _judge_cases(answer: Answer, rng: Generator, noise: float) -> None:
     for n, C in ((3, 2.0), (7, 0.5), (12, 1e-7), (12, 1e6))[: 4 if noise else 2]:
         kinds = rng.permutation(np.arange(n) % 3)
@@ -148,7 +175,7 @@ def _judge_cases(answer: Answer, rng: Generator, noise: float) -> None:
         found = f"For alpha = {show(alpha, 12)}, C = {C:g}\nyou get {show(got)}"
         if not (isinstance(got, list) and len(got) == n and all(isinstance(g, str) for g in got)):
             raise Wrong(f"{found}; expected one string for each multiplier.", "shape")
-        got = ["==" if relation == "=" else relation for relation in got]
+        got = [_RELATIONS.get(relation.strip(), relation.strip()) for relation in got]
         if got == want:
             continue
         if noise:
@@ -204,15 +231,33 @@ def _(answer: Answer, rng: Generator) -> None:
 def _(answer: Answer, rng: Generator) -> None:
     mistake = Mistake("no-slack", "That is ½‖w‖² alone.", lambda a, C: (a * C) ** 2 / 2)
     expected = lambda a, C: _solve_pair(a, C).objective  # noqa: E731
-    compare(formula(answer, "objective"), _pairs(rng), expected, [mistake])
+    routes = two_point_routes("critical", "a")
+    compare_formula(answer, "objective", _pairs(rng), expected, [mistake], routes)
 
 
 @soft_pair.part(1, "the lowest and highest optimal thresholds")
 def _(answer: Answer, rng: Generator) -> None:
+    # w·a is 2 at the critical C, and in proportion below it.
+    route = Route(["critical"], lambda critical, a, C: 2 * float(C) / critical(a=a) - 1)
     for end, key in enumerate(["lowest", "highest"]):
-        expected = lambda a, C, end=end: _solve_pair(a, C).t_range[end]  # noqa: E731
+
+        def ends(a: int, C: Fraction, end: int = end) -> tuple[Any, Any]:
+            both = _solve_pair(a, C).t_range
+            return both[end], both[1 - end]
+
+        mistakes = [
+            Mistake("swapped", "That is the other end.", lambda a, C: ends(a, C)[1]),
+            Mistake(
+                "intercept-for-threshold",
+                "That is a limit on the intercept b. The score is w·x − t.",
+                lambda a, C: -ends(a, C)[1],
+            ),
+        ]
         advice = f'Look again at "{key}". Each margin must be at most 1.'
-        compare(formula(answer, key), _pairs(rng), expected, otherwise=advice)
+        routes = [route] * (key == "lowest")
+        compare_formula(
+            answer, key, _pairs(rng), lambda a, C: ends(a, C)[0], mistakes, routes, 1e-7, advice
+        )
 
 
 threshold_from_alpha = SET.task(
@@ -262,7 +307,10 @@ def _judge_threshold(answer: Answer, case: Arguments) -> None:
     best = min(_primal(X, y, w, corner, C) for corner in X @ w - y)
 
     def optimal(t: Any) -> bool:
-        return isinstance(t, float | int) and abs(t) < 1e9 and _primal(X, y, w, t, C) < best + 1e-5
+        t = as_numbers(reshaped(t, ()))
+        if t is None or t.shape or not abs(t) < 1e9:
+            return False
+        return _primal(X, y, w, float(t), C) < best + 1e-5
 
     got = answer(**rounded)
     if isinstance(got, float) and np.isnan(got):
@@ -280,6 +328,9 @@ def _judge_threshold(answer: Answer, case: Arguments) -> None:
         advice, name = "You take every α for free. Allow for errors of 1e-6 * C.", "rounding"
     elif np.isclose(t, _support_mean(**case)):
         advice, name = "An example with α = C need not be on the edge.", "all-support-vectors"
+    elif np.isclose(t, np.mean(X @ w - y)):
+        advice = "You average over every example. Only a free one is sure to be on the edge."
+        name = "all-examples"
     else:
         advice, name = "Does every margin fit its case, those with α = 0 included?", "not-optimal"
     raise Wrong(
@@ -342,6 +393,21 @@ def _(answer: Answer, rng: Generator) -> None:
             "dual-sign",
             "In the dual, the quadratic term is subtracted.",
             lambda **c: _gap(**c) - _w(**c) @ _w(**c),
+        ),
+        Mistake(
+            "no-half",
+            "The quadratic term of the dual has a factor of ½.",
+            lambda **c: _gap(**c) + _w(**c) @ _w(**c) / 2,
+        ),
+        Mistake(
+            "no-labels",
+            "The labels are missing from your w = Σαᵢyᵢxᵢ.",
+            lambda X, y, alpha, t, C: _primal(X, y, alpha @ X, t, C) - _dual(X=X, y=1, alpha=alpha),
+        ),
+        *margin_mistakes(
+            lambda margins, C, **c: (
+                _w(**c) @ _w(**c) / 2 + C * np.sum((1 - margins).clip(0)) - _dual(**c)
+            )
         ),
     ]
     compare(answer, _feasible(rng), _gap, mistakes)
@@ -424,6 +490,11 @@ def _(answer: Answer, rng: Generator) -> None:
     mistakes = [
         Mistake("unchanged", "That is the chapter's dual. Here the slacks do not cancel.", _dual),
         Mistake("one-term", "You have Cξ², but have lost −αξ.", functools.partial(value, 1)),
+        Mistake(
+            "one-term",
+            "Your term in α² is twice too large. Put ξ into both Cξ² and −αξ.",
+            functools.partial(value, -2),
+        ),
     ]
     _compare_squared(answer, rng, 1, functools.partial(value, -1), mistakes)
 
@@ -445,6 +516,27 @@ _DEFINITIONS = (
 )
 
 
+def _is_pinched(X: Array, y: Array, alpha: Array, C: float) -> bool:
+    """Whatever t is, some free example has a slack. For a sound t, it is far below 1e-6."""
+    free = (alpha > 0) & (alpha < C)
+    on_edge, positive = (X @ _w(X, y, alpha) - y)[free], y[free] > 0
+    overlap = on_edge[~positive].max(initial=-np.inf) - on_edge[positive].min(initial=np.inf)
+    return bool(overlap > 1e-8 and np.ptp(on_edge) < 3e-7)
+
+
+def _require_tolerance(got: list[float], counts: list[list[Any]]) -> None:
+    """Too many margin errors in the first cases, by no more than the examples on the edge."""
+    between = [
+        errors < n <= support for n, (_, support, errors, _) in zip(got, counts, strict=True)
+    ]
+    if all(between[:2]) and got != [each[1] for each in counts]:
+        raise Wrong(
+            f"You count {got[0]:g}; expected {counts[0][2]}.\nYou count examples on the edge, "
+            "whose slack is only a rounding error. Treat a slack below 1e-6 as zero.",
+            "no-tolerance",
+        )
+
+
 def _compare_audit(answer: Answer, rng: Generator, which: int, mistake: str, advice: str) -> None:
     """Each count's usual mistake is to give the count before it, or for the first, the free α."""
     table, kind = _wine()
@@ -459,7 +551,8 @@ def _compare_audit(answer: Answer, rng: Generator, which: int, mistake: str, adv
         # No count may hang on a rounding error, in a multiplier or in a slack.
         clearly_free = np.sum(np.abs(fit.alpha / C - 0.5) < 0.499)
         clear = 0 < free == clearly_free and np.abs(fit.slack - 1).min() > 1e-4
-        if clear and len(set(counts[C][1:])) == 3:
+        X = X * (1 - 2e-8)  # As rounding errors would, this puts the edges a hair too close.
+        if clear and len(set(counts[C][1:])) == 3 and _is_pinched(X, y, fit.alpha, C):
             cases.append({"X": X, "y": y, "alpha": fit.alpha, "C": C})
 
     while which == 1 and len(cases) < 3:
@@ -474,16 +567,14 @@ def _compare_audit(answer: Answer, rng: Generator, which: int, mistake: str, adv
             counts[C] = [2, 3, 0, 0]
             cases.append({"X": X, "y": y, "alpha": fit.alpha, "C": C})
 
-    # A solver's rounding errors leave the examples on the edge a hair inside the band.
-    alpha = cases[1]["alpha"]
-    cases[1]["alpha"] = np.where(alpha < cases[1]["C"], alpha * (1 - 1e-9), alpha)
-
     def count(**case: Any) -> float:
         got = finite_array(answer(**case), "The three counts", 1)
         if len(got) != 3:
             raise Wrong(f"Expected three counts, but found {show(got)}.", "shape")
         return float(got[which])
 
+    if which == 1:
+        _require_tolerance([count(**case) for case in cases], [counts[c["C"]] for c in cases])
     usual = Mistake(mistake, advice, lambda C, **_: counts[C][which])
     compare(
         count,
@@ -501,7 +592,8 @@ def _(answer: Answer, rng: Generator) -> None:
 
 @wine_audit.part(1, "margin errors")
 def _(answer: Answer, rng: Generator) -> None:
-    _compare_audit(answer, rng, 1, "on-the-edge", "An example on the edge has no slack.")
+    advice = "You count every support vector. One on the edge has no slack, but for rounding."
+    _compare_audit(answer, rng, 1, "on-the-edge", advice)
 
 
 @wine_audit.part(1, "mistakes")

@@ -9,14 +9,20 @@ import linlab as ll
 from linlab.core.arrays import Array
 from linlab.grading.answer import Answer
 from linlab.grading.compare import Mistake, compare, finite_array, formula, pair, show, show_case
+from linlab.grading.follow_through import compare_formula
 from linlab.grading.model import ExerciseSet, Rule, Wrong
-from linlab.tasks.common import NO_SOLVERS, Arguments, breast_cancer, require_untouched
+from linlab.tasks.common import Arguments, breast_cancer, require_untouched, two_point_routes
 
 SET = ExerciseSet("07_solvers")
 OWN_SOLVER = Rule(
-    "You may use all of numpy and `ll.standardise`, but not `scipy.optimize`, scikit-learn or "
-    "linlab's solvers.",
-    tuple(pattern for pattern in NO_SOLVERS.functions if not pattern.startswith("numpy")),
+    "You may use all of numpy and `ll.standardise`, but not `scipy.optimize`, scikit-learn, or "
+    "linlab's solvers and their helpers (all of `linlab.regression`, `linlab.classification` and "
+    "`linlab.optim`).",
+    (
+        "scipy.optimize.*",
+        "sklearn.*",
+        *(f"linlab.{part}.*" for part in ("optim", "regression", "classification")),
+    ),
 )
 
 
@@ -122,11 +128,13 @@ def _(answer: Answer, rng: Generator) -> None:
         "That is the top of the parabola, which a small C does not allow.",
         lambda r, C: 2 / r**2,
     )
-    compare(
-        formula(answer, "clipped_value"),
+    compare_formula(
+        answer,
+        "clipped_value",
         cases,
         lambda r, C: _two_points(r, C).dual_objective,
         [mistake],
+        two_point_routes("alpha", "r"),
     )
 
 
@@ -192,6 +200,11 @@ def _(answer: Answer, rng: Generator) -> None:
 
     mistakes = [
         Mistake("one-variable", "Only αⱼ has moved, so Σαy is no longer zero.", only_j),
+        Mistake(
+            "labels-ignored",
+            "You move αᵢ by the opposite of αⱼ's change. That keeps Σαy only if the labels agree.",
+            lambda **c: _moved(c["y"] ** 2, c["alpha"], c["i"], c["j"], _peak(**c)),
+        ),
         Mistake("downhill", "You step the right distance in the wrong direction.", _reversed),
     ]
     advice = "Work out g = y − K(αy) first. Check that Σαy is the same after your step."
@@ -361,6 +374,7 @@ def _(answer: Answer, rng: Generator) -> None:
 smo = SET.task(
     "smo",
     rule=OWN_SOLVER,
+    if_slow="Is one pair chosen for ever, because rounding has left an α a hair from its bound?",
     hints=[
         "Start from α = 0. Choose a pair, stop if its slope gᵢ − gⱼ is below 0.001, and otherwise "
         "update it.",

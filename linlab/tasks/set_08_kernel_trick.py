@@ -21,6 +21,7 @@ from linlab.grading.compare import (
     show,
     show_case,
 )
+from linlab.grading.follow_through import compare_formula, same_slip
 from linlab.grading.model import ExerciseSet, Rule, Wrong
 from linlab.tasks.common import Arguments
 
@@ -28,7 +29,8 @@ SET = ExerciseSet("08_kernel_trick")
 
 NO_KERNELS = Rule(
     "You may use `np.linalg.solve`, `inv` and `qr`, but not `lstsq`, `pinv`, `polyfit`, "
-    "scikit-learn, linlab's solvers or linlab's kernels.",
+    "scikit-learn, anything in `linlab.kernels`, or linlab's solvers and their helpers (all of "
+    "`linlab.regression`, `linlab.classification` and `linlab.optim`).",
     (
         *(f"{package}.*.{name}" for package in ("numpy", "scipy") for name in ("lstsq", "pinv*")),
         "numpy.*.polyfit",
@@ -110,6 +112,11 @@ def _(answer: Answer, rng: Generator) -> None:
             "distance-not-squared",
             "You use the distance, where the kernel has its square.",
             exp_of(lambda squares, sigma: -np.sqrt(squares) / (2 * sigma**2)),
+        ),
+        Mistake(
+            "sigma-as-gamma",
+            "Your matrix equals exp(−σ‖a − b‖²): you use σ as if it were γ, which is 1/(2σ²).",
+            exp_of(lambda squares, sigma: -squares * sigma),
         ),
         Mistake(
             "no-minus",
@@ -253,7 +260,12 @@ def _(answer: Answer, rng: Generator) -> None:
             lambda d, q: mixed(d, q) + d * (q - 1),
         ),
     ]
-    compare(formula(answer, "mixed"), _sizes(rng), mixed, mistakes)
+    route = same_slip(
+        "with_first",
+        lambda d, q: math.comb(d + q - 2, q - 1),
+        lambda d, q: math.comb(d + q - 1, q) - d,
+    )
+    compare_formula(answer, "mixed", _sizes(rng), mixed, mistakes, [route])
 
 
 outvoted = SET.task(
@@ -373,6 +385,7 @@ def _(answer: Answer, rng: Generator) -> None:
 kernel_perceptron = SET.task(
     "kernel_perceptron",
     rule=NO_KERNELS,
+    if_slow="Does a mistake subtract yᵢ from t? Does each score use the labels and subtract t?",
     hints=[
         "After any number of updates, w is a sum of terms yᵢφ(xᵢ). How many times does example i "
         "appear in it? Keep those counts, and never form w.",

@@ -11,7 +11,8 @@ from numpy.random import Generator
 import linlab as ll
 from linlab.core.arrays import Array
 from linlab.grading.answer import Answer
-from linlab.grading.compare import Mistake, agrees, compare, compare_shapes, formula, pair, show
+from linlab.grading.compare import Mistake, agrees, compare, compare_shapes, pair, show
+from linlab.grading.follow_through import Route, compare_formula
 from linlab.grading.model import ExerciseSet, Rule, Wrong
 from linlab.kernels import Spectrum, Subsequence, strings
 from linlab.tasks.common import Arguments
@@ -210,8 +211,15 @@ spectrum_twins = SET.task(
 )
 
 
+def _letters(text: Any) -> Any:
+    """A string in either case, or a list of its letters, as capitals."""
+    if isinstance(text, list) and all(isinstance(letter, str) for letter in text):
+        text = "".join(text)
+    return text.upper() if isinstance(text, str) else text
+
+
 def _twins(answer: Answer) -> tuple[str, str]:
-    twins = pair(answer.value(), "of strings")
+    twins = tuple(map(_letters, pair(answer.value(), "of strings")))
     if not all(isinstance(x, str) and len(x) == 10 and set(x) <= set("ACGT") for x in twins):
         raise Wrong(
             f"Give two strings of ten letters from A, C, G and T, not {show(twins)}.", "shape"
@@ -257,7 +265,11 @@ def _decays(rng: Generator) -> list[float]:
 
 
 def _compare_gapped(
-    answer: Answer, key: str, cases: list[Arguments], texts: Callable[..., tuple[str, str]]
+    answer: Answer,
+    key: str,
+    cases: list[Arguments],
+    texts: Callable[..., tuple[str, str]],
+    carries: bool = False,
 ) -> None:
     def kernel(delta: float, **size: int) -> float:
         x, other = texts(**size)
@@ -277,7 +289,15 @@ def _compare_gapped(
         ),
     ]
     advice = "Have you found every shared word, and every occurrence of it in each string?"
-    compare(formula(answer, key), cases, kernel, mistakes, otherwise=advice)
+
+    def same_spans(short: Any, delta: float, **size: int) -> float:
+        """Spans that are all miscounted alike cost both formulas the same power of δ."""
+        factor = short(delta=delta) / Subsequence(2, delta)(["TAGA"], ["TGAG"])[0, 0]
+        is_power = any(agrees(factor, delta**power) for power in (-4, -2, 2))
+        return kernel(delta, **size) * factor if is_power else np.nan
+
+    routes = [Route(["short"], same_spans)] * carries
+    compare_formula(answer, key, cases, kernel, mistakes, routes, otherwise=advice)
 
 
 @gapped_formulas.part(2, "TAGA with TGAG")
@@ -289,12 +309,13 @@ def _(answer: Answer, rng: Generator) -> None:
 @gapped_formulas.part(2, "a run of m letters")
 def _(answer: Answer, rng: Generator) -> None:
     cases = [{"delta": delta, "m": m} for delta, m in zip(_decays(rng), (2, 1, 3, 8), strict=True)]
-    _compare_gapped(answer, "run", cases, lambda m: ("A" * m + "G", "AG"))
+    _compare_gapped(answer, "run", cases, lambda m: ("A" * m + "G", "AG"), carries=True)
 
 
 every_length = SET.task(
     "every_length",
     rule=NO_KERNELS,
+    if_slow="Listing subsequences, or recursion that stores nothing, takes far too long here.",
     hints=[
         "Let E(i, j) be the total weight of the common subsequences, of any length, that end at "
         "letters i and j. Such a subsequence either starts there, or extends an earlier one.",

@@ -22,6 +22,8 @@ from linlab.grading.compare import (
     show,
     show_case,
 )
+from linlab.grading.follow_through import Route, compare_formula, vertex
+from linlab.grading.forms import reshaped
 from linlab.grading.model import ExerciseSet, Rule, Wrong
 from linlab.tasks.common import Arguments, table
 
@@ -57,6 +59,8 @@ is_gram = SET.task(
 
 def _require_verdict(answer: Answer, K: Array, truth: bool, mistake: str, advice: str) -> None:
     got = answer(K=K)
+    if (number := as_numbers(reshaped(got, ()))) is not None and number.tolist() in (0, 1):
+        got = bool(number)
     if not isinstance(got, bool):
         raise Wrong(f"For K = {show(K)}\nyou get {show(got)}; expected True or False.", "shape")
     if got != truth:
@@ -183,13 +187,7 @@ def _(answer: Answer, rng: Generator) -> None:
         ),
         Mistake("middle-sign", "The middle entry of z is −u.", lambda s, r, u: _form(s, r, -u)),
     ]
-
-    def form(**symbols: float) -> Any:
-        value = formula(answer, "form")(**symbols)
-        array = as_numbers(value)  # In sympy, z.T * K * z is a 1 × 1 matrix.
-        return array.item() if array is not None and array.size == 1 else value
-
-    compare(form, cases, _form, mistakes)
+    compare(formula(answer, "form"), cases, _form, mistakes)
 
 
 @friend_of_a_friend.part(2, "the least possible r")
@@ -200,8 +198,19 @@ def _(answer: Answer, rng: Generator) -> None:
         "That bound comes from u = 1. Another u, which depends on s, gives a stronger one.",
         lambda s: 2 * s - 1.5,
     )
+
+    def where_it_touches(form: Any, s: float) -> float:
+        """The form's least value is a straight line in r. This is where it crosses zero."""
+
+        def least(r: int) -> Any:
+            u = vertex(lambda u: form(s=s, r=r, u=u), 0, 1, 1)
+            return form(s=s, r=r, u=u) if np.isfinite(u) else np.float64("nan")
+
+        return float(least(0) / (least(0) - least(1)))
+
+    routes = [Route(["form"], where_it_touches)]
     # Unit vectors at an angle θ from a third are at most 2θ apart.
-    compare(formula(answer, "least_r"), cases, lambda s: np.cos(2 * np.arccos(s)), [mistake])
+    compare_formula(answer, "least_r", cases, lambda s: np.cos(2 * np.arccos(s)), [mistake], routes)
 
 
 gram_features = SET.task(

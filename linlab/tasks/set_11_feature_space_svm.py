@@ -11,6 +11,7 @@ import linlab as ll
 from linlab.core.arrays import Array
 from linlab.grading.answer import Answer
 from linlab.grading.compare import Mistake, compare, compare_shapes, finite_array, formula, pair
+from linlab.grading.follow_through import Route, compare_formula
 from linlab.grading.model import ExerciseSet, Wrong
 from linlab.tasks.common import NO_SOLVERS, Arguments, diabetes, table
 
@@ -104,6 +105,16 @@ def _(answer: Answer, rng: Generator) -> None:
             "one-diagonal",
             "You use the same diagonal entry twice. One belongs to the row, and one to the column.",
             lambda K: np.sqrt((2 * K.diagonal() - 2 * K).clip(0)),
+        ),
+        Mistake(
+            "cross-term-once",
+            "When you expand ‖φ(x) − φ(x′)‖², the cross term appears twice.",
+            lambda K: np.sqrt((_squared(K) + K).clip(0)),
+        ),
+        Mistake(
+            "sum-for-difference",
+            "That is the length of φ(x) + φ(x′). Check the sign of the cross term.",
+            lambda K: np.sqrt((_squared(K) + 4 * K).clip(0)),
         ),
         Mistake(
             "unit-length",
@@ -244,7 +255,20 @@ def _(answer: Answer, rng: Generator) -> None:
 
     doubled = Mistake("no-half", "That is ‖w‖², and not ½‖w‖².", lambda **case: 2 * value(**case))
     advice = "Put your β into all three terms of the dual. The double sum has four terms itself."
-    compare(formula(answer, "objective"), _pairs(rng), value, [doubled], otherwise=advice)
+
+    def route(gives: Any) -> Route:
+        return Route(
+            ["beta"],
+            lambda beta, a, k, epsilon: gives(beta(a=a, k=k, epsilon=epsilon), a - epsilon, 1 - k),
+        )
+
+    # The dual at their β; or the top of a parabola with a slip in its slope, or in its curvature.
+    routes = [
+        route(lambda beta, slope, curvature: 2 * slope * beta - curvature * beta**2),
+        route(lambda beta, slope, curvature: curvature * beta**2),
+        route(lambda beta, slope, curvature: slope * beta),
+    ]
+    compare_formula(answer, "objective", _pairs(rng), value, [doubled], routes, otherwise=advice)
 
 
 five_places = SET.task(

@@ -8,6 +8,7 @@ from numpy.random import Generator
 import linlab as ll
 from linlab.core.arrays import Array
 from linlab.grading.answer import Answer
+from linlab.grading.causes import misread
 from linlab.grading.compare import (
     Mistake,
     agrees,
@@ -19,6 +20,7 @@ from linlab.grading.compare import (
     show,
     show_case,
 )
+from linlab.grading.follow_through import Route, compare_formula, same_slip
 from linlab.grading.model import ExerciseSet, Rule, Wrong
 from linlab.kernels import Expansion, Gaussian, Polynomial
 from linlab.tasks.common import Arguments, diabetes, with_ones
@@ -27,7 +29,8 @@ SET = ExerciseSet("12_representer_theorem")
 
 OWN_FUNCTIONS = Rule(
     "You may use linlab's kernels, `ll.standardise` and anything in `np.linalg`, but not "
-    "`Expansion`, scikit-learn or linlab's solvers.",
+    "`Expansion` and the rest of `linlab.kernels.rkhs`, scikit-learn, or linlab's solvers and "
+    "their helpers (all of `linlab.regression`, `linlab.classification` and `linlab.optim`).",
     (
         "linlab.kernels.rkhs.*",
         "sklearn.*",
@@ -173,7 +176,13 @@ def _check_projection(answer: Answer, cases: list[Arguments]) -> None:
                 "functions. That would be right only if those were orthonormal.",
                 "values-for-coefficients",
             )
-        raise Wrong(found, "not-orthogonal")
+
+        def fits(_place: int, changed: Any, alpha: Array = alpha) -> bool:
+            X, kernel = changed["X"], Gaussian(changed["sigma"])
+            return agrees(kernel(X) @ alpha, kernel(X, changed["Z"]) @ changed["a"], 1e-6)
+
+        advice, name = misread([case], fits) or ("", "not-orthogonal")
+        raise Wrong(f"{found}\n{advice}".strip(), name)
 
 
 @span_projection.part(2, "the remainder is orthogonal to the span")
@@ -229,11 +238,21 @@ def _(answer: Answer, rng: Generator) -> None:
         "That is the squared length of the vector α. The norm of the function involves K too.",
         lambda **case: np.sum(_two_examples(**case).alpha ** 2),
     )
-    compare(
-        formula(answer, "squared_norm"),
+    routes = [
+        Route(["alpha_1"], lambda alpha, k, lam: 2 * (1 - k) * alpha(k=k, lam=lam) ** 2),
+        same_slip(
+            "alpha_1",
+            lambda **case: _two_examples(**case, intercept=False).alpha[0],
+            lambda **case: _two_examples(**case, intercept=False).h.norm() ** 2,
+        ),
+    ]
+    compare_formula(
+        answer,
+        "squared_norm",
         _overlaps(rng),
         lambda **case: _two_examples(**case).h.norm() ** 2,
         [mistake],
+        routes,
         otherwise="The squared norm is αᵀKα. It has four terms, and needs both coefficients.",
     )
 

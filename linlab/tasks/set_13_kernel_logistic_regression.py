@@ -9,6 +9,7 @@ import linlab as ll
 from linlab.classification.kernel_logistic import sigmoid
 from linlab.core.arrays import Array
 from linlab.grading.answer import Answer
+from linlab.grading.causes import misread
 from linlab.grading.compare import (
     Mistake,
     agrees,
@@ -19,6 +20,7 @@ from linlab.grading.compare import (
     show,
     show_case,
 )
+from linlab.grading.follow_through import Route, compare_formula
 from linlab.grading.model import ExerciseSet, Wrong
 from linlab.tasks.common import NO_SOLVERS, Arguments, breast_cancer
 
@@ -77,7 +79,7 @@ def _(answer: Answer, rng: Generator) -> None:
     case = _scores(rng, 40, 60)
     got, want = answer(**case), _losses(**case)
     compare(lambda **_: got, [case], _losses)
-    if not np.allclose(got, want, rtol=1e-6, atol=0):
+    if not np.allclose(finite_array(got, "The result", 1), want, rtol=1e-6, atol=0):
         raise Wrong(
             f"For {show_case(case)}\nyou get {show(got)}; expected {show(want)}.\nA tiny number is "
             "lost when it is added to a much larger one.",
@@ -214,8 +216,9 @@ def _(answer: Answer, rng: Generator) -> None:
         "A coefficient is proportional to y − p, and not to p.",
         lambda p, k: p / _coefficient(p, k),
     )
-    compare(
-        formula(answer, "lam"), _pairs(rng), lambda p, k: (1 - p) / _coefficient(p, k), [mistake]
+    route = Route(["alpha"], lambda alpha, p, k: (1 - p) / alpha(p=p, k=k))
+    compare_formula(
+        answer, "lam", _pairs(rng), lambda p, k: (1 - p) / _coefficient(p, k), [mistake], [route]
     )
 
 
@@ -356,6 +359,7 @@ def _(answer: Answer, rng: Generator) -> None:
 counted_fit = SET.task(
     "counted_fit",
     rule=NO_SOLVERS,
+    if_slow="Full Newton steps may never settle, and halving a step may never end, by rounding.",
     hints=[
         "Start from α = 0 and repeat your Newton step. Stop on the size of the gradient, with a "
         "cap on the number of steps in case something is wrong.",
@@ -382,6 +386,8 @@ def _require_optimal(answer: Answer, case: Arguments) -> None:
         advice, name = _IGNORED, "ignores-counts"
     elif agrees(alpha, _step(**case, alpha=np.zeros(len(alpha))), 1e-6):
         advice, name = "That is a single Newton step from zero. Repeat it.", "one-step"
+    elif cause := misread([case], lambda _place, changed: slope(**changed) <= 1e-5):
+        advice, name = cause
     found = f"the gradient at your α has an entry of size {slope():.2g}; the limit is 1e-05."
     raise Wrong(f"For {show_case(case)}\n{found}\n{advice}", name)
 

@@ -38,7 +38,7 @@ WRONG = {
         ("no-inverse", "lambda X, y: (X.T @ X) @ (X.T @ y)"),
         ("predictions", "lambda X, y: X @ solution(X, y)"),
         ("columns-separately", "lambda X, y: [c @ y / (c @ c) for c in X.T]"),
-        ("shape", "lambda X, y: solution(X, y)[:, None]"),
+        ("shape", "lambda X, y: np.diag(solution(X, y))"),
         ("no-return", "lambda X, y: None"),
         ("hard-coded", "lambda X, y: np.array([1 / 2, 2 / 3])"),
         ("shortcut", "lambda X, y: np.linalg.lstsq(X, y)[0]"),
@@ -56,7 +56,6 @@ least_squares = lambda X, y: L(fit_intercept=False).fit(X, y).coef_
     ],
     "by_hand": [
         ("order", "{**solution, 'XtX': [[4, 6], [6, 14]]}"),
-        ("floats", "{**solution, 'w': [4 / 5, 13 / 10]}"),
         ("sign", "{**solution, 'e': [-e for e in solution['e']]}"),
     ],
     "line_formula": [
@@ -85,6 +84,14 @@ least_squares = lambda X, y: L(fit_intercept=False).fit(X, y).coef_
         ("shortcut", "lambda x, y, k: np.polynomial.polynomial.polyfit(x, y, k)[::-1]"),
     ],
     "held_out_error": [
+        (
+            "broadcast",
+            """
+def held_out_error(A, a, B, b):
+    w = least_squares(design_matrix(A), a).reshape(-1, 1)
+    return np.mean((design_matrix(B) @ w - b) ** 2)
+""",
+        ),
         ("training-error", "lambda A, a, B, b: solution(A, a, A, a)"),
         ("fits-the-test-set", "lambda A, a, B, b: solution(B, b, B, b)"),
         ("no-intercept", "lambda A, a, B, b: np.mean((b - B @ least_squares(A, a)) ** 2)"),

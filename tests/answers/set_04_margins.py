@@ -37,6 +37,14 @@ def perceptron(X, y, goal):
             w, t, counts[i] = w + y[i] * X[i], t - y[i], 1
     return w, t, counts
 """
+_ENDLESS = """
+def perceptron(X, y, goal):
+    w, t, counts = np.zeros(X.shape[1]), 0, np.zeros(len(y))
+    while len(wrong := np.flatnonzero(y * (X @ w - t) <= goal)):
+        i = wrong[0]
+        w, t, counts[i] = w + y[i] * X[i], t - y[i], counts[i] + 1
+    return w, t, counts
+"""
 _ALTERED = """
 def primal_qp(X, y):
     P, q, G, h = solution(X, y)
@@ -59,6 +67,7 @@ WRONG = {
     ],
     "geometric_margins": [
         ("functional", "functional_margins"),
+        ("brackets", "lambda X, y, w, t: (y * (X @ w) - t) / np.linalg.norm(w)"),
         ("squared-norm", "lambda X, y, w, t: y * (X @ w - t) / (w @ w)"),
         ("threshold-in-norm", "lambda X, y, w, t: y * (X @ w - t) / np.sqrt(w @ w + t * t)"),
         ("unsigned", "lambda *given: abs(solution(*given))"),
@@ -73,6 +82,8 @@ WRONG = {
     ],
     "perceptron": [
         ("not-separated", _ONE_PASS),
+        ("threshold-sign", _ENDLESS.replace("t - y[i]", "t + y[i]")),
+        ("never-starts", _ENDLESS.replace("<= goal", "< goal")),
         ("counts", "lambda *given: (*solution(*given)[:2], solution(*given)[2] > 0)"),
         ("ignores-goal", "lambda X, y, goal: solution(X, y, 0)"),
         ("shortcut", "lambda X, y, goal: ((f := ll.perceptron(X, y)).w, f.t, y * 0)"),

@@ -50,6 +50,12 @@ def duality_gap(X, y, a, t, C):
     w = X.T @ (a * y)
     return {}
 """
+_NO_TOLERANCE = """
+def wine_audit(X, y, a, C):
+    w = X.T @ (a * y)
+    xi = slacks(X, y, w, {})
+    return np.sum(a > 0), np.sum(xi > 0), np.sum(xi > 1)
+"""
 _SQUARED = "lambda X, y, a, C: (a / (2 * C), solution(X, y, a, C)[1] + a @ a / ({} * C))"
 
 WRONG = {
@@ -58,9 +64,12 @@ WRONG = {
         ("distance", "lambda X, y, w, t: solution(X, y, w, t) / np.linalg.norm(w)"),
         ("mistakes-only", "lambda *c: solution(*c) * (solution(*c) > 1)"),
         ("adds-threshold", "lambda X, y, w, t: solution(X, y, w, -t)"),
+        ("brackets", "lambda X, y, w, t: np.maximum(0, 1 - (y * (X @ w) - t))"),
+        ("broadcast", "lambda X, y, w, t: np.maximum(0, 1 - y * (X @ w[:, None] - t))"),
         ("shortcut", "lambda *c: ll.slacks(*c)"),
     ],
     "primal_objective": [
+        ("brackets", "lambda X, y, w, t, C: w @ w / 2 + C * (1 - y * (X @ w) + t).clip(0).sum()"),
         ("counts-errors", "lambda X, y, w, t, C: w @ w / 2 + C * np.sum(slacks(X, y, w, t) > 0)"),
         ("mean", "lambda X, y, w, t, C: w @ w / 2 + C * slacks(X, y, w, t).mean()"),
         ("no-half", "lambda X, y, w, t, C: w @ w + C * slacks(X, y, w, t).sum()"),
@@ -99,6 +108,8 @@ WRONG = {
         ("one-term", _SQUARED.format(2)),
     ],
     "wine_audit": [
+        ("no-tolerance", _NO_TOLERANCE.format("threshold_from_alpha(X, y, a, C)")),
+        ("no-tolerance", _NO_TOLERANCE.format("(X @ w - y)[(a > 0) & (a < C)][0]")),
         ("free-only", "lambda X, y, a, C: (np.sum((a > 0) & (a < C)), *solution(X, y, a, C)[1:])"),
         ("on-the-edge", "lambda *c: np.array(solution(*c))[[0, 0, 2]]"),
         ("margin-errors", "lambda *c: np.array(solution(*c))[[0, 1, 1]]"),

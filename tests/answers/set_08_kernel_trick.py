@@ -56,6 +56,7 @@ WRONG = {
         ("brackets", _GAUSSIAN.format("-r**2 / 2 * s**2")),
         ("distance-not-squared", _GAUSSIAN.format("-r / (2 * s**2)")),
         ("two-squared", _GAUSSIAN.format("-r**2 / (2 * s)**2")),
+        ("sigma-as-gamma", _GAUSSIAN.format("-s * r**2")),
         ("no-minus", _GAUSSIAN.format("r**2 / (2 * s**2)")),
         ("transposed", "lambda A, B, s: solution(B, A, s)"),
         ("shortcut", "lambda A, B, s: ll.kernels.Gaussian(s)(A, B)"),
@@ -86,6 +87,7 @@ WRONG = {
         ("no-labels", "lambda X, y, *rest: solution(X, y**2, *rest)"),
         ("adds-threshold", "lambda X, y, a, t, s, Z: solution(X, y, a, -t, s, Z)"),
         ("threshold-in-sum", "lambda X, y, a, t, s, Z: solution(X, y, a, len(y) * t, s, Z)"),
+        ("sigma-as-gamma", "lambda X, y, a, t, s, Z: solution(X, y, a, t, (2 * s) ** -0.5, Z)"),
         ("classes", "lambda *given: np.sign(solution(*given))"),
         (
             "kernel-of-w",

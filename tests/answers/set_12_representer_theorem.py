@@ -63,6 +63,7 @@ def trend_forecast(A, y, B, sigma, lam):
 
 WRONG = {
     "rkhs_geometry": [
+        ("sigma-as-gamma", "lambda Z, a, U, c, s: solution(Z, a, U, c, (2 * s) ** -0.5)"),
         ("no-coefficients", "lambda Z, a, U, c, s: solution(Z, a**0, U, c**0, s)"),
         ("squared", "lambda *given: np.power(solution(*given), [1, 2])"),
         ("cross-term-once", _DISTANCE.format("(hh - hg + gg) ** 0.5")),
@@ -77,8 +78,10 @@ WRONG = {
         ),
     ],
     "span_projection": [
+        ("sigma-as-gamma", "lambda Z, a, X, s: solution(Z, a, X, (2 * s) ** -0.5)"),
         ("values-for-coefficients", "lambda Z, a, X, s: ll.kernels.Gaussian(s)(X, Z) @ a"),
-        ("not-orthogonal", "lambda Z, a, X, s: solution(Z, a, X, 2 * s)"),
+        ("not-orthogonal", "lambda Z, a, X, s: solution(Z, a, X, s) + 1"),
+        ("sigma-doubled", "lambda Z, a, X, s: solution(Z, a, X, 2 * s)"),
         ("shape", "lambda Z, a, X, s: a"),
     ],
     "two_bumps": [
@@ -119,6 +122,7 @@ def ridge_with_trend(K, F, y, lam):
         ),
     ],
     "trend_forecast": [
+        ("sigma-as-gamma", "lambda A, y, B, s, lam: solution(A, y, B, (2 * s) ** -0.5, lam)"),
         ("own-scale", _FORECAST.format("B", "trend", "squared**0.5")),
         ("sample-deviation", RIGHT["trend_forecast"].replace("std(axis=0", "std(axis=0, ddof=1")),
         ("no-trend", _FORECAST.format("A", "0", "squared**0.5")),

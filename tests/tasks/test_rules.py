@@ -2,6 +2,7 @@
 
 import fnmatch
 import inspect
+import re
 
 import pytest
 
@@ -9,15 +10,11 @@ from linlab import tasks
 from linlab.grading.model import Rule
 from tests.promises import surface
 
-PATTERNS = sorted(
-    {
-        pattern
-        for exercises in tasks.every_set().values()
-        for task in exercises.tasks.values()
-        for pattern in (task.rule.functions if task.rule else ())
-        if pattern.startswith("linlab")
-    }
+RULES = sorted(
+    {task.rule for each in tasks.every_set().values() for task in each.tasks.values() if task.rule},
+    key=lambda rule: rule.text,
 )
+PATTERNS = sorted({p for rule in RULES for p in rule.functions if p.startswith("linlab")})
 
 
 @pytest.fixture(scope="module")
@@ -46,3 +43,13 @@ def test_each_pattern_that_names_linlab_matches_a_function(functions, pattern):
 def test_a_rule_written_for_the_release_means_what_it_did(functions, released, forbidden, allowed):
     matched = {f for now in Rule("", (released,)).patterns for f in fnmatch.filter(functions, now)}
     assert f"linlab.{forbidden}" in matched and f"linlab.{allowed}" in functions - matched
+
+
+@pytest.mark.parametrize("rule", RULES, ids=lambda rule: rule.text[:30])
+def test_whatever_a_rule_enforces_is_in_its_text(rule):
+    forbidding = re.split(r"but not|not call", rule.text)[1]
+    for pattern in rule.functions:
+        module, _, function = pattern.rpartition(".")
+        name = module if "*" in function.rstrip("*") or function == "*" else function.rstrip("*")
+        word = {"sklearn": "scikit-learn", "statsmodels": "statsmodels"}.get(name, f"`{name}`")
+        assert word in forbidding, pattern
