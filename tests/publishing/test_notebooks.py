@@ -12,7 +12,7 @@ import linlab as ll
 from linlab import tasks
 from linlab.publishing import chapter_notebooks, course
 from tests.conftest import ROOT
-from tests.publishing import forked_kernels
+from tests.publishing import forked_kernels, shared_names
 
 every_chapter = pytest.mark.parametrize("chapter", course.chapters(), ids=lambda path: path.stem)
 every_set = pytest.mark.parametrize("name", tasks.names())
@@ -76,6 +76,29 @@ def test_a_chapter_is_handed_out_without_myst(chapter):
     assert re.findall(r":::|```\{|\{[\w:]+\}`|^\([\w-]+\)=|\$\$ \(|\.md\)", prose, re.M) == []
     assert prose.startswith(f"# {int(chapter.name[:2])}. ")
     assert not any(cell.source.startswith("assert") for cell in notebook.cells)
+
+
+@every_chapter
+def test_any_cell_of_a_chapter_can_be_run_again(chapter):
+    cells = nbformat.reads(chapter_notebooks.as_notebook(chapter), as_version=4).cells
+    assert shared_names.hazards([cell.source for cell in cells if cell.cell_type == "code"]) == []
+
+
+@pytest.mark.parametrize(
+    ("cells", "name"),
+    [
+        (["X = 1", "print(X)", "X = 2"], "X"),
+        (["for fit in 1, 2: pass", "fit = 3", "print(fit)"], "fit"),
+        (["X = [1, 2]", "X = X[1:]"], "X"),
+        (["y = 1\ndef f(): return y", "f()", "y = 2"], "y"),
+        (["y = 1", "sum(y for _ in 'ab')", "y = 2"], "y"),
+        (["errors = {}", "errors['a'] = 1"], "errors"),
+        (["errors = []", "errors.append(1)"], "errors"),
+        (["rng = np.random.default_rng(0)", "rng.normal()"], "rng"),
+    ],
+)
+def test_what_would_spoil_a_second_run_is_found(cells, name):
+    assert [hazard.split()[0] for hazard in shared_names.hazards(cells)] == [name]
 
 
 @every_chapter
