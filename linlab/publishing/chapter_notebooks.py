@@ -20,6 +20,7 @@ _HEADING = re.compile(r"^(?:\(([\w-]+)\)=\n)?(##?) (.*)$", re.M)
 _REFERENCE = re.compile(r"\{(?:eq|numref|prf:ref)\}`([\w-]+)`")
 _LINK = re.compile(r"\[([^\]]+)\]\((?!https?:)([^)\s]+\.(?:md|ipynb))\)")
 _LABEL = re.compile(r"^:label: (.*)$", re.M)
+_FORMULA = re.compile(r"(?<!\\)(\$\$?).+?(?<!\\)\1", re.S)
 _PREAMBLE = (
     "> Begin with **Run → Run All Cells**. The cells that mention `figures` and `derive` then "
     "show the figures and the derivations. The appendices are in the web book. If linlab is not "
@@ -106,4 +107,6 @@ def _directive(kind: str, title: str, options: str, body: str, *, names: dict[st
         title = names[_LABEL.findall(options)[0]] + (f" ({title})" if title else "")
     elif kind != "admonition":
         raise ValueError(f"a notebook has no form for the directive {{{kind}}}")
+    # Jupyter lifts formulas out before it reads the Markdown, so a ">" within one would stay there.
+    body = _FORMULA.sub(lambda formula: formula[0].replace("\n", " "), body)
     return textwrap.indent(f"**{title}**\n\n{body.strip()}", "> ", lambda _line: True)
