@@ -4,12 +4,25 @@ import base64
 import functools
 import html
 import inspect
+import uuid
 from collections.abc import Callable
 from typing import Any
 
 from linlab.core.medium import frames_folder
 from linlab.figures import static_site
 from linlab.figures.drawing import Drawing, Frame, Slider
+
+# A widget dies with its kernel, and JupyterLab then prints an error in its place. So the still is
+# an output of its own. It hides a dead widget below it, and a live widget hides it. (Updating one
+# picture by its display id would stop working when the reader reloads the page.)
+_HIDE_DEAD_WIDGET = (
+    "<style>.jp-OutputArea-child:has(> * > .linlab-still)"
+    " + .jp-OutputArea-child:not(:has(.widget-slider)) {display: none}</style>"
+)
+_HIDE_STILL = (
+    "<style>.{name} {{display: none}}"
+    " .jp-OutputArea-child:has(> * > .{name}) {{display: none}}</style>"
+)
 
 
 class View:
@@ -27,9 +40,15 @@ class View:
 
         :returns: A box with the picture above its sliders.
         """
+        return self._widget(style="")
+
+    def _widget(self, style: str) -> Any:
         import ipywidgets
 
-        picture = ipywidgets.HTML(self._inline(self.still))
+        def markup(frame: Frame) -> str:
+            return self._inline(frame, frame.readout) + style
+
+        picture = ipywidgets.HTML(markup(self.still))
         sliders = [
             ipywidgets.SelectionSlider(
                 options=slider.captions,
@@ -42,17 +61,17 @@ class View:
         ]
 
         def redraw(_change: object) -> None:
-            picture.value = self._inline(self.drawing.render(tuple(s.index for s in sliders)))
+            picture.value = markup(self.drawing.render(tuple(s.index for s in sliders)))
 
         for slider in sliders:
             slider.observe(redraw, "index")
         return ipywidgets.VBox([picture, *sliders])
 
-    def _inline(self, frame: Frame) -> str:
+    def _inline(self, frame: Frame, caption: str) -> str:
         return (
             f'<img src="data:image/png;base64,{_base64_png(frame)}" '
             f'alt="{html.escape(self.drawing.alt)}" width="{self.drawing.css_size[0]}" '
-            f'style="max-width:100%"><p>{html.escape(frame.readout)}</p>'
+            f'style="max-width:100%"><p>{html.escape(caption)}</p>'
         )
 
     def _caption(self) -> str:
@@ -65,12 +84,25 @@ class View:
         bundle: dict[str, Any] = {"image/png": _base64_png(self.still)}
         if self._page:
             bundle["text/html"] = self._page
-        elif self.drawing.sliders:
-            # ipywidgets 7, which Colab has, gives a widget no _repr_mimebundle_.
-            view = {"version_major": 2, "version_minor": 0, "model_id": self.widget().model_id}
-            bundle["application/vnd.jupyter.widget-view+json"] = view
         bundle["text/plain"] = f"{self.drawing.alt}\n{self._caption()}"
         return bundle, {"image/png": {"width": self.drawing.css_size[0]}}
+
+    def _ipython_display_(self) -> None:
+        if self._page or not self.drawing.sliders:
+            raise NotImplementedError  # IPython then uses _repr_mimebundle_.
+        from IPython.display import display
+
+        name = f"linlab-still-{uuid.uuid4().hex}"
+        widget = self._widget(_HIDE_STILL.format(name=name))
+        still, metadata = self._repr_mimebundle_()
+        still["text/html"] = (
+            f'<div class="linlab-still {name}">{self._inline(self.still, self._caption())}'
+            f"<p><em>Run the notebook to move the sliders.</em></p>{_HIDE_DEAD_WIDGET}</div>"
+        )
+        display(still, metadata=metadata, raw=True)
+        # Not display(widget): its text, which is what an untrusted notebook shows, is a long repr.
+        view = {"version_major": 2, "version_minor": 0, "model_id": widget.model_id}
+        display({"application/vnd.jupyter.widget-view+json": view, "text/plain": ""}, raw=True)
 
 
 def figure(

@@ -4,14 +4,16 @@ import importlib
 import inspect
 import json
 import pkgutil
+from unittest import mock
 
 import numpy as np
 import pytest
 from bs4 import BeautifulSoup, SoupStrainer
+from IPython.core.formatters import DisplayFormatter
 
 from linlab import figures
 from linlab.core.medium import FRAMES_VARIABLE
-from linlab.figures import least_squares, least_squares_classifier
+from linlab.figures import least_squares
 from linlab.figures.drawing import Slider
 from linlab.figures.view import figure
 from linlab.publishing import course
@@ -93,10 +95,24 @@ def test_a_broken_callback_fails_both_the_widget_and_the_build(monkeypatch, tmp_
         fragile()
 
 
+@figure("A line.", (2, 1), slope=Slider("Slope", [1, 2], 1))
+def line(fig, slope):
+    fig.subplots().plot([0, slope])
+
+
+def outputs_of(view):
+    """The forms in a cell's result, followed by those in each output that it displays."""
+    with mock.patch("IPython.display.display") as display:
+        result, _ = DisplayFormatter().format(view)
+    return [set(result), *(set(call.args[0]) for call in display.call_args_list)]
+
+
 def test_one_function_serves_a_kernel_the_site_and_print(monkeypatch, tmp_path):
-    live, _ = least_squares_classifier.far_cluster()._repr_mimebundle_()
-    assert {"application/vnd.jupyter.widget-view+json", "image/png"} <= set(live)
+    still = {"text/html", "image/png", "text/plain"}
+    widget = {"application/vnd.jupyter.widget-view+json", "text/plain"}
+    assert outputs_of(line()) == [set(), still, widget]
+    assert outputs_of(least_squares.three_points()) == [{"image/png", "text/plain"}]
     monkeypatch.setenv(FRAMES_VARIABLE, str(tmp_path))
-    static, _ = least_squares.three_points()._repr_mimebundle_()
-    assert set(static) == {"text/html", "image/png", "text/plain"}
-    assert len(list(tmp_path.glob("*/*.webp"))) == 1
+    assert outputs_of(line()) == [still]
+    assert outputs_of(least_squares.three_points()) == [still]
+    assert len(list(tmp_path.glob("*/*.webp"))) == 3
