@@ -77,12 +77,17 @@ def watched_page(context, served, problems):
         problems.append(f"outside request: {route.request.url}")
         route.abort()
 
+    def note_failure(request):
+        # Leaving a page, or ending its worker, cancels what the worker was fetching.
+        if not ("/_runtime/" in request.url and "ABORTED" in request.failure):
+            problems.append(f"failed: {request.url}")
+
     page = context.new_page()
     page.route(re.compile(f"^(?!{re.escape(served)})https?:"), refuse)
     page.on("request", lambda request: page.loaded.add(request.url))
     page.on("response", lambda got: got.status < 400 or problems.append(f"absent: {got.url}"))
     page.on("pageerror", lambda error: problems.append(str(error)))
-    page.on("requestfailed", lambda request: problems.append(f"failed: {request.url}"))
+    page.on("requestfailed", note_failure)
     return page
 
 

@@ -23,6 +23,8 @@ def decode(raw: bytes, name: str | None = None, legacy: str = "cp1252") -> tuple
     """
     from bs4 import UnicodeDammit
 
+    if not raw:
+        return "", Encoding("utf-8")
     found = UnicodeDammit(
         raw, user_encodings=[name] if name else [json.detect_encoding(raw), legacy]
     )
@@ -31,7 +33,7 @@ def decode(raw: bytes, name: str | None = None, legacy: str = "cp1252") -> tuple
     if name and not mark and _codec(name) != used:
         raise ValueError(f"it is not {name} text; save it as UTF-8")
     guessed = not name and not used.startswith("utf")
-    return (raw and found.unicode_markup) or "", Encoding(used, mark, guessed)
+    return found.unicode_markup or "", Encoding(used, mark, guessed)
 
 
 def _codec(name: str) -> str:

@@ -21,9 +21,9 @@ _FOR_JUPYTER = _TEMPLATES.from_string(
 <p>That is the blank set. There is also a <a href="{{ folder }}/{{ zip }}" download>zip of every set
 and chapter</a>. They need linlab, which this site carries as a
 <a href="{{ folder }}/{{ wheel }}" download>wheel</a>.</p>
-<p>On your own computer, with Python 3.11 or later, run these in a terminal:</p>
-<pre tabindex="0" data-install="laptop">python -m pip install jupyterlab {{ address }}
-python -m jupyterlab</pre>
+<p>On your own computer, with Python 3.11 or later, run this line in a terminal, and then
+<code>python -m jupyterlab</code>:</p>
+<pre tabindex="0" data-install="laptop">python -m pip install jupyterlab {{ address }}</pre>
 <p>On Colab, upload the notebook, and first run this in a new cell:</p>
 <pre tabindex="0" data-install="colab">%pip install {{ address }}</pre>
 </details>"""

@@ -4,6 +4,7 @@ import io
 import json
 import os
 import shutil
+import socket
 import subprocess
 import sys
 import zipfile
@@ -45,6 +46,11 @@ def test_a_page_in_use_is_accessible_and_fits_a_phone(open_set):
         expect(sheet.page.locator("html")).to_have_attribute("data-theme", theme)
         assert sheet.page.evaluate("document.documentElement.scrollWidth") <= 390
         assert serious_findings(sheet.page) == []
+
+
+def test_serving_does_not_move_to_a_port_where_saved_work_would_be_missing(tmp_path):
+    with socket.create_server(("127.0.0.1", 0)) as taken, pytest.raises(ValueError, match="--port"):
+        site.serve(tmp_path, print, taken.getsockname()[1])
 
 
 def test_no_archive_on_the_site_holds_a_solution(built):
@@ -113,7 +119,7 @@ def test_the_sites_install_line_and_zip_serve_an_empty_environment(
     page.get_by_text("Prefer Jupyter or Colab?", exact=True).click()
     wheel = f"{served}{take_away.FOLDER}/{take_away.WHEEL}"
     assert page.locator("[data-install=colab]").inner_text() == f"%pip install {wheel}"
-    install = page.locator("[data-install=laptop]").inner_text().splitlines()[0].split()
+    install = page.locator("[data-install=laptop]").inner_text().split()
     zipped = page.get_by_role("link", name="zip of every set").evaluate("link => link.href")
     with urlopen(zipped) as download, zipfile.ZipFile(io.BytesIO(download.read())) as archive:
         archive.extractall(tmp_path)

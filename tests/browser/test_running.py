@@ -131,10 +131,10 @@ def test_the_time_limit_keeps_earlier_parts_and_grows_on_a_slow_device(visit, se
     expect(page.locator(".lab-output:visible")).to_have_text("begun", timeout=PATIENCE)
     page.clock.run_for(200_000)
     assert sheet.verdict("design_matrix") == "Checking…"
-    while page.get_by_text("Checking…").count():
-        page.clock.run_for(
-            0 if page.get_by_text(" Python").filter(has_text="ing Py").count() else 500_000
-        )
+    # On, until the worker has been ended and the next one is loading.
+    while page.locator(".lab-activity").inner_text().lower().endswith("running…"):
+        page.clock.run_for(20_000)
+    sheet.wait()
     assert "1 of 2 points (out of time)" in sheet.verdict("design_matrix")
     expect(page.locator(".lab-output:visible")).to_have_text("begun")
 
