@@ -1,11 +1,12 @@
 """Derivations that sympy checks step by step.
 
 A line of a derivation is written once, as numpy would write it: ``"X.T @ (y - X @ w) == 0"``. It
-is parsed into one tree, which ``typeset`` prints in the order written and ``meaning`` turns into
-the sympy expression that is checked. The derivations themselves are in ``topics``.
+is parsed into one tree, which ``typeset`` prints in the order written, ``witness`` tries at numbers
+and ``proof`` hands to sympy. The derivations themselves are in ``topics``.
 """
 
-from linlab.symbolic.derivation import Derivation, DerivationError, Step, row_operation
+from linlab.symbolic.derivation import Derivation, Step, row_operation
+from linlab.symbolic.errors import Counterexample, DerivationError
 from linlab.symbolic.notation import (
     Notation,
     defined,
@@ -18,6 +19,7 @@ from linlab.symbolic.notation import (
 )
 
 __all__ = [
+    "Counterexample",
     "Derivation",
     "DerivationError",
     "Notation",

@@ -7,23 +7,20 @@ from typing import Any
 
 import sympy as sp
 
-from linlab.symbolic import tensors
+from linlab.symbolic.claim import read_claim
+from linlab.symbolic.errors import (
+    Counterexample,
+    DerivationError,
+    Fault,
+    FormulaError,
+    UnprovedError,
+)
 from linlab.symbolic.meaning import Meaning
-from linlab.symbolic.notation import FormulaError, Notation, parse
+from linlab.symbolic.notation import Notation, parse, scalar
 from linlab.symbolic.presentation import Line, Presentation, present
-from linlab.symbolic.tensors import Tensor
-
-
-class DerivationError(ValueError):
-    """A step does not follow. ``step`` counts from 1, the line after the starting one.
-
-    :param message: Which derivation and which step, and what is wrong with it.
-    :param step: The step's number, as ``check_step`` takes it.
-    """
-
-    def __init__(self, message: str, step: int) -> None:
-        super().__init__(message)
-        self.step = step
+from linlab.symbolic.proof import proves
+from linlab.symbolic.shapes import shape_of
+from linlab.symbolic.witness import examine
 
 
 @dataclass(frozen=True)
@@ -31,14 +28,16 @@ class Step:
     """One line, and the reason printed beside it.
 
     An expression must equal the one before. An equation or inequality must be the one before with
-    terms moved across. The last three parameters widen that.
+    terms moved across, or multiplied through by a number or by a factor written in either line.
+    The last three parameters widen that.
 
     :param formula: The new line, as numpy would write it, such as ``"X.T @ X @ w == X.T @ y"``.
     :param reason: A few words on why it follows, with any LaTeX between dollar signs.
     :param using: Equations, whose left sides are replaced wherever they are written in either line.
+        One with a free index is assumed for every value of it.
     :param times: The invertible factor by which both sides, or a matrix's rows, were multiplied.
-        For an inequality it must be positive.
-    :param dropping: A non-negative term that was left out, which makes the step a ≥.
+        For an inequality its sign must be known.
+    :param dropping: A non-negative term that was left out of a scalar, which makes the step a ≥.
     """
 
     formula: str
@@ -62,8 +61,11 @@ def row_operation(formula: str, row: int, becomes: str, rows: int = 2) -> Step:
     :param rows: How many rows the matrix has.
     :returns: A ``Step`` that has the operation as its reason, and is checked as a matrix product.
     """
-    names = sp.symbols(f"R1:{rows + 1}")
-    combination = sp.sympify(becomes)
+    notation = {f"R{k}": scalar() for k in range(1, rows + 1)}
+    shape_of(parse(becomes), notation)
+    meaning = Meaning(notation)
+    names = [meaning.of(name).scalar() for name in notation]
+    combination = meaning.of(becomes).scalar()
     operation = sp.eye(rows)
     operation[row - 1, :] = sp.Matrix([combination]).jacobian(names)
     written = sp.latex(combination, order="lex" if row == 1 else "rev-lex").replace("frac", "tfrac")
@@ -78,7 +80,8 @@ class Derivation:
     :param notation: A dict from each name in the formulas to what it is, such as ``vector("n")``.
     :param start: The first line: an expression, an equation or an inequality. It is taken as given.
     :param steps: The later lines, each of which is checked against the one before.
-    :param assuming: Statements such as ``"invertible(X.T @ X)"`` and ``"a != 0"``.
+    :param assuming: Statements such as ``"invertible(X.T @ X)"``, ``"a != 0"`` and
+        ``"lam[k] >= 0"``. One with a free index is assumed for every value of it.
     """
 
     title: str
@@ -86,6 +89,11 @@ class Derivation:
     start: str
     steps: Sequence[Step]
     assuming: tuple[str, ...] = ()
+
+    def __post_init__(self) -> None:
+        given: str | tuple[str, ...] = self.assuming
+        if isinstance(given, str):  # As ("a > 0") is, without its comma.
+            object.__setattr__(self, "assuming", (given,))
 
     def check(self) -> None:
         """Raise a ``DerivationError`` at the first step that does not follow."""
@@ -97,15 +105,39 @@ class Derivation:
 
         :param number: Which step, counted from 1, the line after the starting one.
         """
+        if not 1 <= number <= len(self.steps):
+            raise IndexError(f"the steps are numbered from 1 to {len(self.steps)}")
         step = self.steps[number - 1]
         before = self.start if number == 1 else self.steps[number - 2].formula
         try:
-            if _follows(Meaning(self.notation, self.assuming, step.rules), before, step):
-                return
-            problem = f"{step.formula} does not follow from {before}"
+            refusal = self._refusal(before, step)
         except FormulaError as error:
-            problem = str(error)
-        raise DerivationError(f"{self.title}, step {number} ({step.reason}): {problem}", number)
+            refusal = error.fault, str(error), None
+        if refusal:
+            fault, problem, counterexample = refusal
+            message = f"{self.title}, step {number} ({step.reason}): {problem}"
+            raise DerivationError(message, number, fault, counterexample)
+
+    def _refusal(self, before: str, step: Step) -> tuple[Fault, str, Counterexample | None] | None:
+        """The witness goes first: it is the cheaper, and no proof may overrule it."""
+        options = step.rules, step.times, step.dropping
+        claim = read_claim(self.notation, before, step.formula, self.assuming, *options)
+        testimony = examine(claim)
+        if found := testimony.counterexample:
+            if testimony.undefined:
+                return "undefined", f"{testimony.undefined} {found}", found
+            return "false", f"{step.formula} does not follow from {before}: {found}", found
+        if not testimony.met:
+            return "untried", "no numbers were found that meet the assumptions", None
+        try:
+            if proves(claim):
+                return None
+            advice = "add a line"
+        except UnprovedError as error:
+            advice = f"{error}; add a line"
+        if not testimony.agreed:
+            return "untried", f"{step.formula} could be neither tried nor proved; {advice}", None
+        return "unproved", f"{step.formula} is true wherever tried, but not proved; {advice}", None
 
     def present(self) -> Presentation:
         """Check every step, and then typeset the lines.
@@ -113,9 +145,11 @@ class Derivation:
         :returns: A ``Presentation``, with the lines, their reasons, and how far the check goes.
         """
         self.check()
+        read_claim(self.notation, self.start, self.start, self.assuming)  # It may have no steps.
         lines = [Line(step.formula, _link(step), step.reason) for step in self.steps]
         assumed = [*self.assuming, *(rule for step in self.steps for rule in step.rules)]
-        return present(self.title, self.notation, self.start, lines, assumed)
+        unprinted = [text for step in self.steps for text in (step.times, step.dropping) if text]
+        return present(self.title, self.notation, self.start, lines, assumed, unprinted)
 
     def _repr_mimebundle_(self, **_: Any) -> dict[str, str]:
         return self.present().bundle()
@@ -129,54 +163,3 @@ def _link(step: Step) -> str:
     if isinstance(parse(step.formula), ast.Compare):
         return "⇔"
     return "≥" if step.dropping else "→" if step.times else "="
-
-
-def _follows(meaning: Meaning, before: str, step: Step) -> bool:
-    old, new = parse(before), parse(step.formula)
-    if isinstance(old, ast.Compare) and isinstance(new, ast.Compare):
-        return _same_statement(meaning, old, new, step.times)
-    value = meaning.of(new)
-    if step.dropping:
-        if not _is_non_negative(meaning, parse(step.dropping)):
-            raise FormulaError(f"{step.dropping} is not evidently non-negative")
-        value = tensors.add(value, meaning.of(step.dropping))
-    return tensors.equal(_multiplied(meaning, step.times, meaning.of(old)), value)
-
-
-def _same_statement(meaning: Meaning, old: ast.Compare, new: ast.Compare, times: str) -> bool:
-    if len(old.ops) != 1 or len(new.ops) != 1:
-        raise FormulaError("a line may have only one relation")
-    old_sides, new_sides = ([*map(meaning.of, _smaller_first(line))] for line in (old, new))
-    equation = isinstance(old.ops[0], ast.Eq)
-    if equation != isinstance(new.ops[0], ast.Eq):
-        raise FormulaError("one line is an equation and the other is not")
-    if times and not equation and not meaning.of(times).scalar().is_positive:
-        raise FormulaError("an inequality may be multiplied only by a positive number")
-    left, right = (_multiplied(meaning, times, side) for side in old_sides)
-    return tensors.equal(tensors.add(left, right, -1), tensors.add(new_sides[0], new_sides[1], -1))
-
-
-def _smaller_first(line: ast.Compare) -> tuple[ast.expr, ast.expr]:
-    match line.ops[0]:
-        case ast.Eq() | ast.LtE():
-            return line.left, line.comparators[0]
-        case ast.GtE():
-            return line.comparators[0], line.left
-    raise FormulaError("a line's relation must be ==, <= or >=")
-
-
-def _multiplied(meaning: Meaning, times: str, value: Tensor) -> Tensor:
-    if not times or value is tensors.ZERO:
-        return value
-    factor = meaning.of(times)
-    meaning.inverse(factor)  # Raises unless the step can be undone.
-    return tensors.matmul(factor, value) if factor.shape else tensors.scale(factor, value)
-
-
-def _is_non_negative(meaning: Meaning, node: ast.expr) -> bool:
-    match node:
-        case ast.BinOp(_, ast.Pow(), ast.Constant(2)) | ast.Call(ast.Name("norm" | "norm1")):
-            return True
-        case ast.BinOp(left, ast.Add() | ast.Mult(), right):
-            return _is_non_negative(meaning, left) and _is_non_negative(meaning, right)
-    return bool(meaning.of(node).scalar().is_nonnegative)

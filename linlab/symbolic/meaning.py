@@ -1,24 +1,39 @@
 """What a formula means: from its tree to sympy expressions for its entries."""
 
 import ast
+import functools
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from typing import Any
 
 import sympy as sp
 
-from linlab.symbolic import sums, tensors
-from linlab.symbolic.notation import FormulaError, Notation, Size, parse
+from linlab.symbolic import limits, signs, sums, tensors
+from linlab.symbolic.errors import DomainError, FormulaError
+from linlab.symbolic.expansion import count_terms
+from linlab.symbolic.functions import Functions, Nudge, expectation
+from linlab.symbolic.inverses import Inverses, determinant
+from linlab.symbolic.notation import Notation, Size, bundled, sizes_in
+from linlab.symbolic.signs import Fact
+from linlab.symbolic.syntax import FUNCTION_NAMES, free_indices, loop_names, parse, subscripts
 from linlab.symbolic.tensors import Tensor, constant
 
-_SCALAR_FUNCTIONS = {"abs": sp.Abs, "exp": sp.exp, "log": sp.log, "sqrt": sp.sqrt}
+_SIGNS = {
+    ast.NotEq: signs.NON_ZERO,
+    ast.Gt: signs.POSITIVE,
+    ast.GtE: signs.NON_NEGATIVE,
+    ast.Lt: signs.NEGATIVE,
+    ast.LtE: signs.NON_POSITIVE,
+}
 
 
 @dataclass(frozen=True)
 class Meaning:
     """Reads formulas in a notation.
 
-    ``assuming`` says what is invertible or non-zero. Each of the ``rules`` is an equation whose
-    left side is replaced by its right side wherever it is written.
+    ``assuming`` gives signs, and says what is invertible. Each of the ``rules`` is an equation
+    whose left side is replaced by its right side wherever it is written. Both hold for every value
+    of their indices.
     """
 
     notation: Notation
@@ -26,20 +41,83 @@ class Meaning:
     rules: tuple[str, ...] = ()
     indices: Mapping[str, tuple[sp.Expr, Size]] = field(default_factory=dict)
     overrides: Mapping[str, Tensor] = field(default_factory=dict)
+    known: Inverses | None = None  # What the assumptions come to, once they have been read.
+
+    @functools.cached_property
+    def _inverses(self) -> Inverses:
+        if self.known:
+            return self.known
+        names = [name for name, quantity in self.notation.items() if quantity.kind == "random"]
+        known = Inverses(Functions(), (), tuple(map(self._symbol, names)))
+        # The short ones come first, since a long one may need them to have a value.
+        for assumption in map(parse, sorted(self.assuming, key=len)):
+            known = Meaning(self.notation, known=known)._with(assumption)
+        return known
+
+    @property
+    def functions(self) -> Functions:
+        return self._inverses.functions
+
+    def _but(self, **changes: Any) -> "Meaning":
+        return replace(self, known=self._inverses, **changes)
+
+    def _with(self, assumption: ast.expr) -> Inverses:
+        """What is known once this is assumed too."""
+        known, facts = self._inverses, []
+        free = tuple(self._index(name)[0] for name in free_indices(assumption))
+        match assumption:
+            case ast.Call(ast.Name("invertible"), [argument]):
+                M = self.of(argument)
+                if not M.explicit:
+                    return replace(known, assumed=(*known.assumed, M))
+                facts.append(Fact(determinant(M), signs.NON_ZERO, free))
+            case ast.Compare(left, [relation], [right]) if type(relation) in _SIGNS:
+                gap = tensors.add(self.of(left), self.of(right), -1)
+                allowed = _SIGNS[type(relation)]
+                if isinstance(relation, ast.NotEq) and gap.shape:
+                    if len(gap.shape) == 1:
+                        facts.append(Fact(tensors.squared_length(gap), signs.POSITIVE, free))
+                else:
+                    for entry in gap.entries():
+                        own = [x for x in entry.free_symbols if sums.is_index(x)]
+                        facts.append(Fact(entry, allowed, tuple(sorted(own, key=str))))
+                        if entry.is_Pow and entry.exp == sp.S.Half and 0 not in allowed:
+                            facts.append(replace(facts[-1], expression=entry.base))
+        return replace(known, functions=Functions((*known.functions.facts, *facts)))
 
     def of(self, formula: str | ast.expr) -> Tensor:
         node = parse(formula) if isinstance(formula, str) else formula
-        if (rewritten := self._by_rule(node)) is not None:
-            return rewritten
+        limits.spend()
+        try:
+            return self._by_rule(node) or self._of(node)
+        except DomainError as error:
+            error.place = error.place or ast.unparse(node)
+            raise
+
+    def _of(self, node: ast.expr) -> Tensor:
         match node:
-            case ast.Constant(int(number)):
-                return constant(sp.Integer(number)) if number else tensors.ZERO
+            case ast.Constant(number):
+                return constant(sp.Rational(repr(number))) if number else tensors.ZERO
             case ast.Name(name):
                 return self._quantity(name)
             case ast.List(rows):
                 return tensors.stack([self.of(row) for row in rows])
             case ast.UnaryOp(ast.USub(), operand):
-                return self.of(operand).map(lambda entry: -entry)
+                return tensors.scale(constant(-sp.S.One), self.of(operand))
+            case ast.UnaryOp(ast.UAdd(), operand):
+                return self.of(operand)
+            case ast.BinOp(
+                ast.Call(ast.Name("norm" | "abs"), [inner]), ast.Pow(), ast.Constant(int(power))
+            ) if self.overrides and power and power % 2 == 0:
+                # An even power has a derivative even where the norm has a kink.
+                square = tensors.squared_length(self.of(inner))
+                return constant(self.functions.power(square, sp.Integer(power // 2)))
+            case ast.BinOp(left, ast.MatMult(), right) | ast.Call(
+                ast.Name("dot" | "inner"), [left, right]
+            ) if ast.dump(left) == ast.dump(right):
+                v = self.of(left)
+                plain = len(v.shape) == 1 and not v.has_inverse
+                return constant(tensors.squared_length(v)) if plain else tensors.matmul(v, v)
             case ast.BinOp(left, operator, right):
                 return self._operation(operator, self.of(left), self.of(right))
             case ast.Attribute(operand, "T"):
@@ -62,44 +140,13 @@ class Meaning:
 
     def inverse(self, A: Tensor) -> Tensor:
         """The inverse of a scalar or a matrix, which must be known or assumed to exist."""
-        if not A.shape:
-            self._require_nonzero(A.scalar())
-            return A.map(lambda entry: 1 / entry)
-        if A.inverse_of:
-            return A.inverse_of
-        if A.explicit:
-            matrix = tensors.as_sympy(A)
-            self._require_nonzero(sp.expand(matrix.det()))
-            inverted = matrix.inv()
-            return Tensor(A.shape, lambda i, j: inverted[i, j])
-        for assumption in map(parse, self.assuming):
-            match assumption:
-                case ast.Call(ast.Name("invertible"), [M]) if tensors.equal(self._plain.of(M), A):
-                    symmetric = tensors.equal(A, tensors.transpose(A))
-                    opaque = tensors.unknown(f"inv({ast.unparse(M)})", A.shape, symmetric)
-                    return replace(opaque, inverse_of=A)
-        raise FormulaError("it inverts a matrix that is not assumed to be invertible")
-
-    @property
-    def _plain(self) -> "Meaning":
-        return replace(self, rules=(), overrides={})
-
-    def _require_nonzero(self, value: sp.Expr) -> None:
-        if value.xreplace({s: sp.Dummy(real=True) for s in value.atoms(sp.Sum)}).is_nonzero:
-            return
-        for assumption in map(parse, self.assuming):
-            match assumption:
-                case ast.Compare(left, [ast.NotEq()], [ast.Constant(0)]):
-                    known = self._plain.of(left).scalar()
-                    if any(sums.is_zero(value - known**power) for power in (1, 2)):
-                        return
-        raise FormulaError(f"it divides by {value}, which is not known to differ from zero")
+        return self._inverses.of(A) if A.shape else constant(self.functions.reciprocal(A.scalar()))
 
     def _quantity(self, name: str) -> Tensor:
         if name in self.overrides:
             return self.overrides[name]
         if name not in self.notation:
-            if any(name in quantity.shape for quantity in self.notation.values()):
+            if name in sizes_in(self.notation):
                 return constant(tensors.size_of(name))
             raise FormulaError(f"{name} is not in the notation")
         quantity = self.notation[name]
@@ -109,14 +156,17 @@ class Meaning:
             return Tensor(quantity.shape, sp.KroneckerDelta)
         if quantity.shape:
             return tensors.unknown(name, quantity.shape, quantity.symmetric)
-        return constant(sp.Symbol(name, **{quantity.sign or "real": True}))
+        return constant(self._symbol(name))
+
+    def _symbol(self, name: str) -> sp.Symbol:
+        return sp.Symbol(name, **{self.notation[name].sign or "real": True})
 
     def _index(self, name: str) -> tuple[sp.Expr, Size]:
         if name in self.indices:
             return self.indices[name]
         if name not in self.notation or self.notation[name].kind != "index":
             raise FormulaError(f"{name} is not an index")
-        return sp.Symbol(name, integer=True, positive=True), self.notation[name].shape[0]
+        return sp.Symbol(f"@{name}", integer=True), self.notation[name].shape[0]
 
     def _index_into(self, whole: Tensor, name: str) -> sp.Expr:
         i, size = self._index(name)
@@ -136,8 +186,8 @@ class Meaning:
                 return tensors.scale(a, self.inverse(constant(b.scalar())))
             case ast.MatMult():
                 return tensors.matmul(a, b)
-            case ast.Pow() if b.scalar().is_positive:
-                return constant(a.scalar() ** b.scalar())
+            case ast.Pow():
+                return constant(self.functions.power(a.scalar(), b.scalar()))
         raise FormulaError(f"no meaning is defined for this use of {type(operator).__name__}")
 
     def _function(self, name: str, arguments: list[Tensor]) -> Tensor:
@@ -151,27 +201,23 @@ class Meaning:
             case "dot" | "inner", [Tensor((_,)) as u, Tensor((_,)) as v]:
                 return tensors.matmul(u, v)
             case "norm", [Tensor((_,)) as v]:
-                return constant(sp.sqrt(tensors.matmul(v, v).scalar()))
+                return constant(self._length(v))
             case "norm1", [Tensor((size,)) as v]:
-                return constant(tensors.total(size, lambda i: sp.Abs(v.entry(i))))
+                return constant(tensors.total(size, lambda i: self.functions.abs(v.entry(i))))
             case "diag", [Tensor((size,)) as v]:
                 return Tensor((size, size), lambda i, j: v.entry(i) * sp.KroneckerDelta(i, j))
             case "E", [a]:
-                return constant(self._expectation(a.scalar()))
-            case _, [a] if name in _SCALAR_FUNCTIONS:
-                return constant(_SCALAR_FUNCTIONS[name](a.scalar()))
+                return constant(expectation(a.scalar(), list(self._inverses.random)))
+            case "abs" | "exp" | "log" | "sqrt" | "max" | "min", _:
+                return constant(getattr(self.functions, name)(*(a.scalar() for a in arguments)))
         raise FormulaError(f"no meaning is defined for {name} with these arguments")
 
-    def _expectation(self, value: sp.Expr) -> sp.Expr:
-        """Only linearity is built in: the mean of each random product is a new unknown."""
-        random = [
-            self._plain.of(k).scalar() for k, q in self.notation.items() if q.kind == "random"
-        ]
-        mean = sp.S.Zero
-        for term in sp.Add.make_args(sp.expand(value)):
-            fixed, varying = term.as_independent(*random, as_Add=False)
-            mean += fixed * (sp.Symbol(f"E[{varying}]", real=True) if varying.free_symbols else 1)
-        return mean
+    def _length(self, v: Tensor) -> sp.Expr:
+        square = tensors.squared_length(v)
+        count_terms(square)
+        if square.has(Nudge) and not self.functions.signs(square) <= signs.NON_ZERO:
+            raise DomainError("it differentiates a norm that may be zero")
+        return sp.sqrt(square)
 
     def _sum(self, term: ast.expr, loops: list[ast.comprehension]) -> Tensor:
         if not loops:
@@ -184,10 +230,10 @@ class Meaning:
         self, term: ast.expr, loop: ast.comprehension, *inner: ast.comprehension
     ) -> Tensor:
         """One entry for each value of the loop's index, summed over any inner loops."""
-        name, size = ast.unparse(loop.target), ast.unparse(loop.iter)
+        name, size = loop_names(loop)
 
         def row(i: sp.Expr) -> Tensor:
-            return replace(self, indices={**self.indices, name: (i, size)})._sum(term, list(inner))
+            return self._but(indices={**self.indices, name: (i, size)})._sum(term, list(inner))
 
         return Tensor((size, *row(sums.new_index()).shape), lambda i, *at: row(i).entry(*at))
 
@@ -196,23 +242,27 @@ class Meaning:
 
         Differentiating by an indexed entry directly goes wrong in silence inside a sum.
         """
+        if entries := bundled(ast.unparse(variable), self.notation):
+            return tensors.stack([self._derivative(function, entry) for entry in entries])
         name = ast.unparse(variable.value if isinstance(variable, ast.Subscript) else variable)
-        inside = replace(self, rules=())  # What holds at one point says nothing about the slope.
+        inside = self._but(rules=())  # What holds at one point says nothing about the slope.
         start = inside.of(name)
 
         def slope(*at: sp.Expr) -> sp.Expr:
-            epsilon = sp.Dummy(positive=True)
+            epsilon = Nudge(real=True)
             nudge = Tensor(start.shape, lambda *k: epsilon * sp.Mul(*map(sp.KroneckerDelta, k, at)))
-            moved = replace(inside, overrides={**self.overrides, name: tensors.add(start, nudge)})
+            moved = inside._but(overrides={**self.overrides, name: tensors.add(start, nudge)})
             value = moved.of(function).scalar()
-            for kink in value.atoms(sp.Abs):
-                if kink.has(epsilon) and not kink.xreplace({epsilon: 0}).is_nonzero:
-                    raise FormulaError("it differentiates an absolute value that may be zero")
+            limits.spend(10 * count_terms(value) + 5 * sum(1 for _ in sp.preorder_traversal(value)))
             return value.diff(epsilon).xreplace({epsilon: sp.S.Zero})
 
-        if isinstance(variable, ast.Subscript):
-            return constant(slope(self._index_into(start, ast.unparse(variable.slice))))
-        return Tensor(start.shape, slope)
+        chosen = subscripts(variable) if isinstance(variable, ast.Subscript) else []
+        fixed = [self._index(i)[0] for i in chosen]
+        if len(fixed) == len(start.shape):
+            return constant(slope(*fixed))
+        slopes = Tensor(start.shape[len(fixed) :], lambda *at: slope(*fixed, *at))
+        list(slopes.entries())  # Raises unless each exists.
+        return slopes
 
     def _by_rule(self, node: ast.expr) -> Tensor | None:
         for rule in map(parse, self.rules):
@@ -221,8 +271,10 @@ class Meaning:
             renaming: dict[str, str] = {}
             if not self._matches(rule.left, node, renaming):
                 continue
-            free = {k: self._index(v) for k, v in renaming.items() if not _binds(rule.left, k)}
-            plain = replace(self, rules=(), indices=free)
+            free = {k: self._index(renaming[k]) for k in free_indices(rule.left)}
+            if any(size != self.notation[k].shape[0] for k, (_, size) in free.items()):
+                continue
+            plain = self._but(rules=(), indices=free)
             left, right = plain.of(rule.left), plain.of(rule.comparators[0])
             return Tensor(left.shape, lambda *at: sp.S.Zero) if right is tensors.ZERO else right
         return None
@@ -230,10 +282,11 @@ class Meaning:
     def _matches(self, pattern: object, node: object, renaming: dict[str, str]) -> bool:
         """Whether two trees are the same but for the names of their indices."""
         match pattern, node:
-            case ast.Name(a), ast.Name(b) if (
-                a in self.notation and self.notation[a].kind == "index"
-            ):
-                return renaming.setdefault(a, b) == b and [*renaming.values()].count(b) == 1
+            case ast.Name(a), ast.Name(b) if self._is_index(a) or self._is_index(b):
+                both = self._is_index(a) and self._is_index(b)
+                return (
+                    both and renaming.setdefault(a, b) == b and [*renaming.values()].count(b) == 1
+                )
             case list(), list():
                 pairs = zip(pattern, node, strict=False)
                 return len(pattern) == len(node) and all(self._matches(*p, renaming) for p in pairs)
@@ -242,7 +295,7 @@ class Meaning:
                 return self._matches(parts[0], parts[1], renaming)
         return pattern == node
 
-
-def _binds(formula: ast.expr, name: str) -> bool:
-    loops = (part for part in ast.walk(formula) if isinstance(part, ast.comprehension))
-    return any(ast.unparse(loop.target) == name for loop in loops)
+    def _is_index(self, name: str) -> bool:
+        if name in self.notation:
+            return self.notation[name].kind == "index"
+        return name not in FUNCTION_NAMES and name not in sizes_in(self.notation)

@@ -1,18 +1,16 @@
 """The symbols that a derivation may use: their shapes, their signs and how they print."""
 
 import ast
-import functools
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Literal
+
+from linlab.symbolic.errors import FormulaError as FormulaError
+from linlab.symbolic.syntax import parse
 
 Size = int | str  # A string such as "n" stands for every size.
 Sign = Literal["positive", "nonnegative", "negative"]
 Kind = Literal["unknown", "random", "index", "identity", "defined"]
-
-
-class FormulaError(ValueError):
-    """A formula has no meaning, or relies on something that was not assumed."""
 
 
 @dataclass(frozen=True)
@@ -108,12 +106,26 @@ def defined(means: str, tex: str | None = None, entry: str | None = None) -> Qua
     return Quantity("defined", (), tex, means=means, entry_tex=entry)
 
 
-@functools.cache
-def parse(formula: str) -> ast.expr:
-    try:
-        return ast.parse(formula.strip(), mode="eval").body
-    except SyntaxError as error:
-        raise FormulaError(f"cannot read {formula!r}: {error.msg}") from None
+def sizes_in(notation: Notation) -> set[str]:
+    """The letters that stand for sizes."""
+    return {size for q in notation.values() for size in q.shape if isinstance(size, str)}
+
+
+def bundled(name: str, notation: Notation) -> list[ast.expr]:
+    """The entries of a vector that is defined as a list of different unknowns, or else nothing."""
+    quantity = notation.get(name)
+    tree = parse(quantity.means) if quantity and quantity.means else None
+    entries = tree.elts if isinstance(tree, ast.List) else []
+    found = [notation.get(ast.unparse(entry)) for entry in entries]
+    plain = all(q and q.kind == "unknown" and not q.shape for q in found)
+    return entries if plain and len(set(map(ast.unparse, entries))) == len(entries) else []
+
+
+def unfolded(trees: Iterable[ast.expr], notation: Notation) -> list[ast.expr]:
+    """The trees, and then those of the definitions that they use."""
+    trees = list(trees)
+    names = dict.fromkeys(name for tree in trees for name in quantities_in(tree, notation))
+    return trees + [parse(notation[name].means) for name in names if notation[name].means]
 
 
 def quantities_in(node: ast.AST, notation: Notation) -> Iterator[str]:

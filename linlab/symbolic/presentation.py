@@ -3,10 +3,12 @@
 import ast
 import html
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from linlab.core.medium import PRINT_MARK, frames_folder
-from linlab.symbolic.notation import Notation, parse, quantities_in
+from linlab.symbolic.notation import Notation, quantities_in, sizes_in, unfolded
+from linlab.symbolic.syntax import free_indices, parse
 from linlab.symbolic.typeset import latex, sides
 
 _LINKS = {"=": "=", "≥": r"\ge", "→": r"\longrightarrow", "⇔": r"\Leftrightarrow"}
@@ -86,23 +88,30 @@ _DISPLAY = r"\displaystyle "
 
 
 def present(
-    title: str, notation: Notation, start: str, lines: list[Line], assumed: list[str]
+    title: str,
+    notation: Notation,
+    start: str,
+    lines: list[Line],
+    assumed: list[str],
+    unprinted: Sequence[str] = (),
 ) -> Presentation:
     rows = [("", latex(start, notation), "")]
     rows += [(_LINKS[line.link], latex(line.formula, notation), line.reason) for line in lines]
     formulas = [start, *(line.formula for line in lines)]
-    return Presentation(title, rows, _scope(notation, formulas, assumed))
+    return Presentation(title, rows, _scope(notation, formulas, assumed, unprinted))
 
 
-def _scope(notation: Notation, formulas: list[str], assumed: list[str]) -> str:
-    """Say how far the check goes. This is worked out from the formulas, so it cannot overclaim."""
-    names = dict.fromkeys(name for f in formulas for name in quantities_in(parse(f), notation))
-    unknowns = {
-        name: notation[name] for name in names if notation[name].kind in ("unknown", "random")
-    }
-    sizes = {size for quantity in unknowns.values() for size in quantity.shape}
-    symbolic = sorted((size for size in sizes if isinstance(size, str)), reverse=True)
-    parts = (part for tree in _unfolded(notation, formulas) for part in ast.walk(tree))
+def _scope(
+    notation: Notation, formulas: list[str], assumed: list[str], unprinted: Sequence[str]
+) -> str:
+    """Say how far the check goes, and all that it was given. Both come from the formulas."""
+    trees = unfolded(map(parse, [*formulas, *assumed, *unprinted]), notation)
+    used = {name: notation[name] for tree in trees for name in quantities_in(tree, notation)}
+    unknowns = {name: q for name, q in used.items() if q.kind in ("unknown", "random")}
+    written = {part.id for tree in trees for part in ast.walk(tree) if isinstance(part, ast.Name)}
+    sizes = {size for q in used.values() if q.kind != "index" for size in q.shape}
+    symbolic = sorted(sizes_in(notation) & (sizes | written), reverse=True)
+    parts = (part for tree in unfolded(map(parse, formulas), notation) for part in ast.walk(tree))
     if any(isinstance(part, ast.List) for part in parts):
         reach = "for this example, " + ("with symbols" if unknowns else "in exact arithmetic")
     elif fixed := sorted(size for size in sizes if isinstance(size, int)):
@@ -114,23 +123,31 @@ def _scope(notation: Notation, formulas: list[str], assumed: list[str]) -> str:
     conditions = [
         f"${latex(name, notation)} {_SIGNS[q.sign]}$" for name, q in unknowns.items() if q.sign
     ]
-    conditions += [_condition(parse(assumption), notation) for assumption in dict.fromkeys(assumed)]
+    conditions += [
+        f"${latex(name, notation)}$ is symmetric" for name, q in unknowns.items() if q.symmetric
+    ]
+    conditions += dict.fromkeys(_condition(parse(assumption), notation) for assumption in assumed)
+    if "E" in written and any(q.kind == "random" for q in unknowns.values()):
+        conditions.append("the expectations exist")
     return f"Machine-checked {reach}" + (
-        f", given that {_listed(conditions)}." if conditions else "."
+        f", given that {_clauses(conditions)}." if conditions else "."
     )
 
 
-def _unfolded(notation: Notation, formulas: list[str]) -> list[ast.expr]:
-    trees = [parse(formula) for formula in formulas]
-    names = {name for tree in trees for name in quantities_in(tree, notation)}
-    return trees + [parse(notation[name].means) for name in names if notation[name].means]
-
-
 def _condition(node: ast.expr, notation: Notation) -> str:
+    indices = [f"${name}$" for name in free_indices(node)]
+    every = f" for every {_listed(indices)}" if indices else ""
     if isinstance(node, ast.Compare):
-        return "$" + " ".join(sides(node, notation)) + "$"
+        return "$" + " ".join(sides(node, notation)) + "$" + every
     assert isinstance(node, ast.Call)
-    return f"${latex(node.args[0], notation)}$ is invertible"
+    return f"${latex(node.args[0], notation)}$ is invertible{every}"
+
+
+def _clauses(items: list[str]) -> str:
+    """A comma closes a "for every", which might otherwise seem to run on to the next clause."""
+    if any(" for every " in item for item in items[:-1]):
+        return ", ".join(items[:-1]) + ", and " + items[-1]
+    return _listed(items)
 
 
 def _listed(items: list[str]) -> str:

@@ -5,9 +5,13 @@ are multiplied out, each term is split into sums that share no index, and each o
 standard naming. Equal sums then look equal, and sympy's ordinary algebra can finish the job.
 """
 
+import math
 from itertools import permutations, product
 
 import sympy as sp
+
+from linlab.symbolic import limits
+from linlab.symbolic.expansion import count_terms, expand, fraction
 
 Ranges = dict[sp.Symbol, sp.Expr]  # Each index runs from 1 to its size.
 Term = tuple[Ranges, sp.Expr]
@@ -17,13 +21,52 @@ def new_index() -> sp.Dummy:
     return sp.Dummy("i", integer=True, positive=True)
 
 
+def is_index(symbol: sp.Symbol) -> bool:
+    """Of the whole numbers, only a size has a plain name."""
+    return bool(symbol.is_integer) and (isinstance(symbol, sp.Dummy) or symbol.name[0] in "#@")
+
+
 def is_zero(expression: sp.Expr) -> bool:
     """True only if the expression is zero for all values and all sizes."""
-    standard = _standard_form(sp.sympify(expression), depth=0)
-    algebraic = sp.expand(standard.xreplace({s: sp.Dummy() for s in standard.atoms(sp.Sum)}))
-    if algebraic == 0 or sp.cancel(sp.together(algebraic)) == 0:
-        return True
-    return bool(algebraic.has(sp.exp, sp.log) and sp.simplify(algebraic) == 0)
+    standard = simplest(expression)
+    return standard == 0 or _cancels(standard) or _cancels_under_one_sum(standard)
+
+
+def simplest(expression: sp.Expr) -> sp.Expr:
+    """Multiplied out, with each sum in its standard form."""
+    expression = sp.sympify(expression)
+    count_terms(expression)
+    return _standard_form(expression, depth=0)
+
+
+def ratios(a: sp.Expr, b: sp.Expr) -> list[sp.Expr]:
+    """The numbers c for which some term of a cancels in a − c b."""
+    first, second = (simplest(each).as_coefficients_dict() for each in (a, b))
+    shared = sorted(first.keys() & second.keys(), key=sp.default_sort_key)
+    return list(dict.fromkeys(first[t] / second[t] for t in shared if first[t] and second[t]))
+
+
+def _cancels(expression: sp.Expr) -> bool:
+    algebraic = expression.xreplace({s: sp.Dummy() for s in expression.atoms(sp.Sum)})
+    return bool(fraction(algebraic)[0] == 0)
+
+
+def _cancels_under_one_sum(standard: sp.Expr) -> bool:
+    """Fractions that were summed one by one may cancel only over a common denominator."""
+    summands: dict[tuple[sp.Tuple, ...], sp.Expr] = {}
+    outside = sp.S.Zero
+    for term in sp.Add.make_args(standard):
+        found = [factor for factor in sp.Mul.make_args(term) if isinstance(factor, sp.Sum)]
+        if len(found) == 1:
+            ranges = found[0].limits
+            summands[ranges] = summands.get(ranges, 0) + term / found[0] * found[0].function
+        else:
+            outside += term
+    if not summands:
+        return False
+    first = next(iter(summands))
+    summands[first] += outside / sp.Mul(*(size for _, _, size in first))
+    return all(map(_cancels, summands.values()))
 
 
 def _standard_form(expression: sp.Basic, depth: int) -> sp.Expr:
@@ -33,7 +76,7 @@ def _standard_form(expression: sp.Basic, depth: int) -> sp.Expr:
 def _terms(expression: sp.Expr) -> list[Term]:
     """Multiply out, moving every sum to the front of its term under an index of its own."""
     if not expression.has(sp.Sum):
-        return [({}, term) for term in sp.Add.make_args(sp.expand(expression))]
+        return [({}, term) for term in sp.Add.make_args(expand(expression))]
     if expression.is_Add:
         return [term for part in expression.args for term in _terms(part)]
     if isinstance(expression, sp.Sum):
@@ -49,12 +92,16 @@ def _terms(expression: sp.Expr) -> list[Term]:
 
 
 def _product(factors: tuple[sp.Expr, ...]) -> list[Term]:
+    choices = [_terms(factor) for factor in factors]
+    count = math.prod(map(len, choices))
+    limits.at_most(limits.TERMS, count, "the terms in a line, multiplied out,")
+    limits.spend(count * len(factors))
     return [
         (
             {i: size for ranges, _ in choice for i, size in ranges.items()},
             sp.Mul(*(body for _, body in choice)),
         )
-        for choice in product(*map(_terms, factors))
+        for choice in product(*choices)
     ]
 
 
@@ -88,14 +135,16 @@ def _standard_sum(ranges: Ranges, body: sp.Expr, depth: int) -> sp.Expr:
         return _standard_inside(body, depth)
     if body == 1:
         return sp.Mul(*ranges.values())
+    limits.at_most(limits.LINKED_SUMS, len(ranges), "the sums that one product links")
+    limits.spend(5 * len(ranges) * math.factorial(len(ranges)))
     names = [sp.Symbol(f"#{depth + k}", integer=True, positive=True) for k in range(len(ranges))]
     candidates = []
     for order in permutations(ranges):
         renamed = body.xreplace(dict(zip(order, names, strict=True)))
-        limits = [(name, 1, ranges[i]) for name, i in zip(names, order, strict=True)]
-        candidates.append((_standard_inside(renamed, depth + len(names)), sp.Tuple(*limits)))
-    summand, limits = min(candidates, key=sp.default_sort_key)
-    return sp.Sum(summand, *limits)
+        bounds = [(name, 1, ranges[i]) for name, i in zip(names, order, strict=True)]
+        candidates.append((_standard_inside(renamed, depth + len(names)), sp.Tuple(*bounds)))
+    summand, bounds = min(candidates, key=sp.default_sort_key)
+    return sp.Sum(summand, *bounds)
 
 
 def _standard_inside(body: sp.Expr, depth: int) -> sp.Expr:

@@ -2,12 +2,12 @@
 
 import functools
 import itertools
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 import sympy as sp
 
-from linlab.symbolic import sums
+from linlab.symbolic import limits, sums
 from linlab.symbolic.notation import FormulaError, Size
 
 
@@ -18,6 +18,12 @@ class Tensor:
     # Kept so that an inverse can cancel the factors beside it.
     factors: tuple["Tensor", ...] = ()
     inverse_of: "Tensor | None" = None
+    terms: tuple[tuple[sp.Expr, "Tensor"], ...] = ()  # Weights and terms, if it is a combination.
+
+    @property
+    def has_inverse(self) -> bool:
+        parts = [*self.factors, *(term for _, term in self.terms)]
+        return bool(self.inverse_of) or any(part.has_inverse for part in parts)
 
     @property
     def explicit(self) -> bool:
@@ -50,7 +56,9 @@ def unknown(name: str, shape: tuple[Size, ...], symmetric: bool = False) -> Tens
         return cls(*ordered) if ordered != at else None
 
     rules: dict[str, object] = {"eval": classmethod(sort_indices)} if symmetric else {}
-    return Tensor(shape, sp.Function(name, real=True, __dict__=rules))
+    # sympy's cache tells functions apart by name and not by rules, so the name must differ too.
+    label = f"symmetric {name}" if symmetric else name
+    return Tensor(shape, sp.Function(label, real=True, __dict__=rules))
 
 
 def size_of(size: Size) -> sp.Expr:
@@ -60,6 +68,7 @@ def size_of(size: Size) -> sp.Expr:
 
 
 def total(size: Size, term: Callable[[sp.Expr], sp.Expr]) -> sp.Expr:
+    limits.spend(size if isinstance(size, int) else 5)
     if isinstance(size, int):
         return sp.Add(*map(term, range(size)))
     i = sums.new_index()  # A new index each time, so that no substitution can capture one.
@@ -69,13 +78,22 @@ def total(size: Size, term: Callable[[sp.Expr], sp.Expr]) -> sp.Expr:
 def stack(rows: list[Tensor]) -> Tensor:
     if len({row.shape for row in rows}) != 1:
         raise FormulaError("the rows of a matrix must have one length")
-    return Tensor((len(rows), *rows[0].shape), lambda i, *rest: rows[i].entry(*rest))
+
+    def entry(i: sp.Expr, *rest: sp.Expr) -> sp.Expr:
+        if isinstance(i, int | sp.Integer):
+            return rows[i].entry(*rest)
+        return sp.Add(*(sp.KroneckerDelta(i, k) * row.entry(*rest) for k, row in enumerate(rows)))
+
+    return Tensor((len(rows), *rows[0].shape), entry)
 
 
 def beside(left: Tensor, right: Tensor) -> Tensor:
     """The augmented matrix (left | right)."""
-    joined = as_sympy(left).row_join(as_sympy(right))
-    return Tensor(joined.shape, lambda i, j: joined[i, j])
+    return from_sympy(as_sympy(left).row_join(as_sympy(right)))
+
+
+def from_sympy(matrix: sp.Matrix) -> Tensor:
+    return stack([stack([constant(entry) for entry in row]) for row in matrix.tolist()])
 
 
 def as_sympy(A: Tensor) -> sp.Matrix:
@@ -84,25 +102,52 @@ def as_sympy(A: Tensor) -> sp.Matrix:
     return sp.Matrix(*A.shape, lambda i, j: A.entry(int(i), int(j)))
 
 
+def terms_of(a: Tensor) -> tuple[tuple[sp.Expr, Tensor], ...]:
+    return a.terms or ((sp.S.One, a),)
+
+
+def combination(weighted: Sequence[tuple[sp.Expr, Tensor]]) -> Tensor:
+    """The sum of each weight times its tensor."""
+    shape = weighted[0][1].shape
+    if not shape:
+        return constant(sp.Add(*(weight * term.scalar() for weight, term in weighted)))
+    terms = tuple((a * b, term) for a, whole in weighted for b, term in terms_of(whole))
+
+    def entry(*at: sp.Expr) -> sp.Expr:
+        limits.spend(len(weighted))
+        return sp.Add(*(weight * term.entry(*at) for weight, term in weighted))
+
+    return Tensor(shape, entry, terms=terms)
+
+
 def add(a: Tensor, b: Tensor, sign: int = 1) -> Tensor:
     if b is ZERO:
         return a
     if a is ZERO:
-        return b.map(lambda entry: sign * entry)
+        return combination([(sp.Integer(sign), b)])
     if a.shape != b.shape:
         raise FormulaError(f"the shapes {a.shape} and {b.shape} differ")
-    return Tensor(a.shape, lambda *at: a.entry(*at) + sign * b.entry(*at))
+    return combination([(sp.S.One, a), (sp.Integer(sign), b)])
 
 
 def scale(a: Tensor, b: Tensor) -> Tensor:
     factor, other = (b, a) if a.shape else (a, b)
-    return other.map(lambda entry: factor.scalar() * entry)
+    return combination([(factor.scalar(), other)])
 
 
 def transpose(A: Tensor) -> Tensor:
     if len(A.shape) != 2:
         raise FormulaError("only a matrix has a transpose; write u @ v for uᵀv")
-    return Tensor(A.shape[::-1], lambda i, j: A.entry(j, i))
+    limits.spend()
+    if A.entry is sp.KroneckerDelta:
+        return A
+    return Tensor(
+        A.shape[::-1],
+        lambda i, j: A.entry(j, i),
+        tuple(map(transpose, reversed(A.factors))),
+        A.inverse_of and transpose(A.inverse_of),
+        tuple((weight, transpose(term)) for weight, term in A.terms),
+    )
 
 
 def equal(a: Tensor, b: Tensor) -> bool:
@@ -115,10 +160,32 @@ def matmul(a: Tensor, b: Tensor) -> Tensor:
     """The product ``a @ b`` as numpy means it, with every A⁻¹A and AA⁻¹ cancelled."""
     if b is ZERO:
         return ZERO
+    limits.spend(5)
+    # A sum or a multiple is opened only if that may bring an inverse next to its matrix.
+    if a.terms and (a.has_inverse or (len(a.terms) == 1 and b.has_inverse and not _undoes(b, a))):
+        return combination([(weight, matmul(term, b)) for weight, term in a.terms])
+    if b.terms and (b.has_inverse or (a.has_inverse and not _undoes(a, b))):
+        return combination([(weight, matmul(a, term)) for weight, term in b.terms])
     regroups = all(len(factor.shape) == 2 for factor in b.factors[:-1])
-    chain = _cancelled([*(a.factors or [a]), *(b.factors if b.factors and regroups else [b])])
+    return product([*(a.factors or [a]), *(b.factors if b.factors and regroups else [b])])
+
+
+def product(factors: Sequence[Tensor]) -> Tensor:
+    chain = _cancelled(list(factors))
+    if len(chain) == 1:
+        return chain[0]
     result = functools.reduce(_contract, chain)
     return Tensor(result.shape, result.entry, factors=tuple(chain))
+
+
+def squared_length(v: Tensor) -> sp.Expr:
+    """As a sum of squares, so that its sign is plain."""
+    return total(v.shape[0], lambda i: v.entry(i) ** 2) if v.shape else v.scalar() ** 2
+
+
+def _undoes(a: Tensor, b: Tensor) -> bool:
+    """Whether a factor of the first is the inverse of the second."""
+    return any(factor.inverse_of and equal(factor.inverse_of, b) for factor in a.factors or [a])
 
 
 def _contract(a: Tensor, b: Tensor) -> Tensor:
@@ -132,6 +199,8 @@ def _contract(a: Tensor, b: Tensor) -> Tensor:
 
 
 def _cancelled(chain: list[Tensor]) -> list[Tensor]:
+    if not any(factor.inverse_of for factor in chain):
+        return chain
     for start, stop in itertools.combinations(range(len(chain) + 1), 2):
         run = chain[start:stop]
         if len(run) < 2 or any(len(factor.shape) != 2 for factor in run):
@@ -139,5 +208,5 @@ def _cancelled(chain: list[Tensor]) -> list[Tensor]:
         for inverse, rest in ((run[0], run[1:]), (run[-1], run[:-1])):
             if inverse.inverse_of and equal(inverse.inverse_of, functools.reduce(_contract, rest)):
                 unit = Tensor(inverse.shape, sp.KroneckerDelta)
-                return _cancelled([*chain[:start], unit, *chain[stop:]])
+                return _cancelled([*chain[:start], *chain[stop:]] or [unit])
     return chain

@@ -1,12 +1,22 @@
 """Print a formula's tree as LaTeX, with its terms in the order written."""
 
 import ast
+import re
 from dataclasses import dataclass
+from decimal import Decimal
 from enum import IntEnum
 
 from linlab.symbolic.notation import FormulaError, Notation, parse
+from linlab.symbolic.syntax import subscripts
 
-_RELATIONS = {ast.Eq: "=", ast.NotEq: r"\neq", ast.LtE: r"\le", ast.GtE: r"\ge"}
+_RELATIONS = {
+    ast.Eq: "=",
+    ast.NotEq: r"\neq",
+    ast.LtE: r"\le",
+    ast.GtE: r"\ge",
+    ast.Lt: "<",
+    ast.Gt: ">",
+}
 
 
 class Binding(IntEnum):
@@ -51,16 +61,16 @@ class _Printer:
     def piece(self, node: ast.expr) -> Piece:
         match node:
             case ast.Constant(number):
-                return Piece(str(number))
+                return Piece(f"{Decimal(repr(number)):f}")
             case ast.Name(name):
                 return self._name(name)
             case ast.List(rows):
                 body = self._cells(node)
                 rank = self.piece(rows[0]).rank + 1
                 return Piece(rf"\begin{{pmatrix}} {_rows(body)} \end{{pmatrix}}", rank=rank)
-            case ast.UnaryOp(ast.USub(), operand):
-                inner = self.piece(operand)
-                return Piece("-" + inner.within(Binding.OPEN_ENDED), Binding.NEGATIVE, inner.rank)
+            case ast.UnaryOp(operator, operand):
+                inner, sign = self.piece(operand), "-" if isinstance(operator, ast.USub) else "+"
+                return Piece(sign + inner.within(Binding.OPEN_ENDED), Binding.NEGATIVE, inner.rank)
             case ast.BinOp(ast.UnaryOp(ast.USub() as minus, top), ast.Div() as over, bottom):
                 return self.piece(ast.UnaryOp(minus, ast.BinOp(top, over, bottom)))
             case ast.BinOp(left, ast.MatMult(), right):
@@ -70,10 +80,12 @@ class _Printer:
                 return _operation(operator, self.piece(left), self.piece(right))
             case ast.Attribute(operand, "T"):
                 return _raised(self.piece(operand), r"\top")
-            case ast.Subscript(ast.Name(name), ast.Name(i)):
-                return self._entry(name, [i])
-            case ast.Subscript(ast.Name(name), ast.Tuple(indices)):
-                return self._entry(name, [ast.unparse(i) for i in indices])
+            case ast.Subscript(ast.Name(name)):
+                return self._entry(name, subscripts(node))
+            case ast.Subscript(operand):
+                whole, indices = self.piece(operand), subscripts(node)
+                tex = f"{_fenced('(', whole.tex, ')')}_{{{''.join(indices)}}}"
+                return Piece(tex, rank=whole.rank - len(indices))
             case ast.ListComp(term, [loop]):
                 entry = self.piece(term)
                 tex = f"{_fenced('(', entry.tex, ')')}_{{{ast.unparse(loop.target)}}}"
@@ -83,7 +95,9 @@ class _Printer:
                     rf"\sum_{{{ast.unparse(s.target)}=1}}^{{{ast.unparse(s.iter)}}}" for s in loops
                 )
                 return _applied("".join(signs), self.piece(term), self.piece(term).rank)
-            case ast.Call(ast.Name("beside"), [left, right]):
+            case ast.Call(ast.Name("beside"), [ast.List() as left, ast.List() as right]) if all(
+                isinstance(row, ast.List) for row in left.elts + right.elts
+            ):
                 a, b = self._cells(left), self._cells(right)
                 joined = _rows([one + other for one, other in zip(a, b, strict=True)])
                 columns = "r" * len(a[0]) + "|" + "r" * len(b[0])
@@ -105,6 +119,11 @@ class _Printer:
     def _entry(self, name: str, indices: list[str]) -> Piece:
         tex = self.notation[name].entry_tex or name
         rank = self._name(name).rank - len(indices)
+        if "#2" in tex and len(indices) == 1:  # The form is for an entry, and this is a row.
+            return Piece(f"{_fenced('(', self._name(name).tex, ')')}_{{{indices[0]}}}", rank=rank)
+        if "#1" in tex and "#2" not in tex and len(indices) == 2:
+            row = self._entry(name, indices[:1])
+            return Piece(f"{_fenced('(', row.tex, ')')}_{{{indices[1]}}}", rank=rank)
         if "#" not in tex:
             return Piece(f"{tex}_{{{''.join(indices)}}}", rank=rank)
         for number, i in enumerate(indices, 1):
@@ -171,10 +190,14 @@ def _function(name: str, arguments: list[Piece]) -> Piece:
             return Piece(r"\mathbb{E}" + _fenced("[", a.tex, "]"), Binding.POWER)
         case "exp" | "log", [a]:
             return Piece(f"\\{name}" + _fenced("(", a.tex, ")"), Binding.POWER)
+        case "max" | "min", [a, b]:
+            return Piece(f"\\{name}" + _fenced("(", f"{a.tex}, {b.tex}", ")"), Binding.POWER)
+        case "beside", [A, B]:
+            return Piece(_fenced("(", rf"{A.tex} \mid {B.tex}", ")"), rank=2)
         case "grad", [f, x]:
             return _applied(rf"\nabla_{{{x.tex}}}", f, x.rank)
         case "diff", [f, x]:
-            return _applied(rf"\frac{{\partial}}{{\partial {x.tex}}}", f, 0)
+            return _applied(rf"\frac{{\partial}}{{\partial {x.tex}}}", f, x.rank)
     raise FormulaError(f"cannot typeset {name} with these arguments")
 
 
@@ -198,7 +221,10 @@ def _reaches_on(tex: str) -> bool:
 
 
 def _raised(base: Piece, exponent: str) -> Piece:
-    return Piece(f"{base.within(Binding.ATOM)}^{{{exponent}}}", Binding.POWER, base.rank)
+    tex = base.within(Binding.ATOM)
+    if re.search(r"\^(\\?\w+|\*|\{[^{}]*\})(_\{\w+\})?$", tex):  # TeX refuses a second superscript.
+        tex = _fenced("(", tex, ")")
+    return Piece(f"{tex}^{{{exponent}}}", Binding.POWER, base.rank)
 
 
 def _applied(operator: str, operand: Piece, rank: int) -> Piece:

@@ -9,6 +9,8 @@ from dataclasses import replace
 import pytest
 
 from linlab.symbolic import Derivation, DerivationError, topics
+from linlab.symbolic.topics import mercer
+from tests.symbolic.trial import is_proved
 
 DERIVATIONS = {
     f"{module.name}.{name}": value
@@ -38,12 +40,31 @@ def terms(node):
             yield node
 
 
+def scale_of(line):
+    """The parts of "… == 0" that can change and leave the same equation."""
+    match line:
+        case ast.Compare(side, [ast.Eq()], [right]) if is_zero(right):
+            parts = [side]
+            while isinstance(side, ast.BinOp) and isinstance(side.op, ast.Mult | ast.MatMult):
+                side = side.left
+            if isinstance(side, ast.UnaryOp):
+                parts.append(side.operand)
+            if isinstance(parts[0], ast.Call) and parts[0].func.id == "sum":
+                parts.append(parts[0].args[0].elt)
+            return parts
+    return []
+
+
 def corruptions(formula):
     """The formula with one term's sign flipped, one term doubled, or one number changed."""
     tree = ast.parse(formula, mode="eval").body
     numbers = [n for n in ast.walk(tree) if isinstance(n, ast.Constant) and not is_zero(n)]
     changes = [(term, form) for term in terms(tree) for form in ("-({})", "2 * ({})")]
-    for target, form in changes + [(number, "{} + 1") for number in numbers]:
+    changes += [(number, "{} + 1") for number in numbers]
+    changes += [(tree, form) for form in ("1", "-1") if is_zero(tree)]
+    for target, form in changes:
+        if target in scale_of(tree):
+            continue
         wrong = ast.parse(form.format(ast.unparse(target)), mode="eval").body
         yield ast.unparse(copy.deepcopy(tree, {id(target): wrong}))
 
@@ -60,7 +81,7 @@ def test_every_corruption_of_every_line_is_rejected(derivation):
     lines = [derivation.start, *(step.formula for step in derivation.steps)]
     for number, line in enumerate(lines):
         wrong_lines = list(corruptions(line))
-        assert len(wrong_lines) >= 2
+        assert len(wrong_lines) >= 2 or line.endswith("== 0")
         for wrong in wrong_lines:
             steps = [
                 replace(step, formula=wrong) if i == number else step
@@ -73,3 +94,24 @@ def test_every_corruption_of_every_line_is_rejected(derivation):
                 for step in range(max(number, 1), min(number + 2, len(lines))):
                     broken.check_step(step)
             assert f"step {caught.value.step} " in str(caught.value)
+
+
+@every_derivation
+def test_the_proof_alone_refuses_a_corrupted_last_line(derivation):
+    *_, before, last = [derivation.start, *(step.formula for step in derivation.steps)]
+    step = derivation.steps[-1]
+    wrong = next(corruptions(last), last.replace("==", "<="))
+    broken = replace(derivation, start=before, steps=[replace(step, formula=wrong)])
+    assert not is_proved(broken)
+
+
+def test_mercers_inequality_is_a_checked_line():
+    assert mercer.never_negative.present().rows[-1][:2] == (r"\ge", "0")
+
+
+def test_features_from_eigenvectors_need_eigenvalues_that_are_not_negative():
+    derivation = mercer.features_from_eigenvectors
+    assert r"$\lambda_{k} \ge 0$ for every $k$" in derivation.present().scope
+    with pytest.raises(DerivationError) as caught:
+        replace(derivation, assuming=()).check()
+    assert min(caught.value.counterexample.values["lam"]) < 0

@@ -28,7 +28,7 @@ _KERNEL = "dot(Phi[i], Phi[j]) == K[i, j]"
 _HALF_NORM = "1/2 * norm(w)**2"
 
 width = Derivation(
-    "The width of the band in feature space",
+    "The width of the margin in feature space",
     {
         **_MODEL,
         "plus": vector("D", r"\phi(\mathbf{x}^+)"),

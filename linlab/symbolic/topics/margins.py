@@ -72,7 +72,7 @@ distance = Derivation(
 )
 
 width = Derivation(
-    "The width of the band",
+    "The width of the margin",
     {**_CLASSIFIER, "xp": vector("d", r"\mathbf{x}_+"), "xm": vector("d", r"\mathbf{x}_-")},
     "dot(xp - xm, w / norm(w))",
     [

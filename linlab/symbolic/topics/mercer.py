@@ -41,7 +41,8 @@ never_negative = Derivation(
             "inner(sum(z[i] * phi[i] for i in n), sum(z[i] * phi[i] for i in n))",
             "rename $j$ as $i$",
         ),
-        Step("norm(sum(z[i] * phi[i] for i in n))**2", r"a squared length, so $\ge 0$"),
+        Step("norm(sum(z[i] * phi[i] for i in n))**2", "a squared length"),
+        Step("0", "a square is never negative", dropping="norm(sum(z[i] * phi[i] for i in n))**2"),
     ],
 )
 
@@ -96,6 +97,7 @@ box_witness = Derivation(
 _SPECTRAL = {
     **_SAMPLE,
     "U": matrix("n", "n", row=r"\mathbf{u}"),
+    "k": index("n"),
     "u": defined("U", entry="u"),
     "lam": vector("n", entry=r"\lambda"),
     "K": defined("U.T @ diag(lam) @ U"),
@@ -127,6 +129,7 @@ features_from_eigenvectors = Derivation(
         Step("sum(lam[k] * u[k, i] * u[k, j] for k in n)", "join the roots"),
         Step("K[i, j]", "an entry of the decomposition"),
     ],
+    assuming=("lam[k] >= 0",),
 )
 
 _TWO_KERNELS = {
