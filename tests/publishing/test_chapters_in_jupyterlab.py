@@ -42,6 +42,8 @@ def tab(browser, lab):
         page.goto(f"{lab.address}lab?token={lab.token}")
         page.wait_for_function("window.jupyterapp")
         page.evaluate("jupyterapp.restored.then(() => {})")
+        # Prose and code are read from the page, so they need no layout, which is slow.
+        page.add_style_tag(content=".jp-Cell-inputWrapper {display: none !important}")
         show(page, "empty.ipynb")
         page.evaluate(WATCH_MATHJAX)
         yield page
@@ -77,7 +79,7 @@ def test_every_formula_is_typeset_as_it_was_written(chapter, tab):
 
 def test_a_figure_follows_its_slider_and_outlives_its_kernel(tab, lab):
     path = "chapters/03_least_squares_classifier.ipynb"
-    cell = tab.locator(".jp-CodeCell", has_text="figures.far_cluster()")
+    cell = tab.locator(".jp-CodeCell", has=tab.locator("img[alt*=cluster]"))
     picture, handle = cell.locator("img:visible"), cell.locator(".noUi-handle").first
 
     def expect_to_follow_the_slider():
