@@ -56,7 +56,10 @@ def _compiled(function: Callable[..., Any]) -> Callable[..., Any] | None:
     except ImportError:
         return None
     _declare_callees(function)
-    return numba.njit(cache=True, **_OPTIONS)(function)
+    try:
+        return numba.njit(cache=True, **_OPTIONS)(function)
+    except RuntimeError:  # There is no folder in which numba may write its cache.
+        return numba.njit(**_OPTIONS)(function)
 
 
 def _declare_callees(function: Any) -> None:

@@ -3,18 +3,24 @@
 Zhu and Hastie (2005) describe the model, and fitting it by Newton steps.
 """
 
+import math
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from linlab.classification import linear_logistic
 from linlab.core.arrays import EPS, Array
 from linlab.core.certificates import GapCertificate, warn_unless_converged
-from linlab.core.inputs import as_signs, positive, whole_number
-from linlab.kernels import Expansion, Kernel
+from linlab.core.columns import column_names
+from linlab.core.inputs import as_signs, positive, require_squarable, whole_number
+from linlab.core.steps import Steps
+from linlab.kernels import Expansion, Kernel, Linear
+from linlab.kernels.evidence import Evidence
 from linlab.kernels.fits import KernelClassifier
-from linlab.kernels.solving import SCALING_ADVICE, bordered, kernel_data, whole_gram
+from linlab.kernels.rkhs import with_weights
+from linlab.kernels.solving import SCALING_ADVICE, STEPS_ADVICE, bordered, kernel_data, whole_gram
 
 
 def sigmoid(scores: Array) -> Array:
@@ -81,33 +87,62 @@ def kernel_logistic(
     >>> ll.kernel_logistic([-1, 1], [0, 1], 1, ll.kernels.Linear()).probability([0]).round(6)
     array([0.5])
     """
+    columns = column_names(X)
     signs, classes = as_signs(y)
     lam = positive(lam, "lam")
     kernel, X = kernel_data(kernel, X, signs)
-    labels = (signs + 1) / 2
     tol = positive(tol, "tol")
-    K = whole_gram(kernel, X, "kernel_logistic", 4, "use fewer examples, or svc")
-    point = np.zeros(len(K) + 1)
     max_iter = whole_number(max_iter, "max_iter", least=1)
+    steps = Steps()
+    if isinstance(kernel, Linear):
+        require_squarable(X)
+        w, b, alpha = linear_logistic.minimise(X, signs, lam, intercept, max_iter, steps)
+        found = Evidence.of_weights(X, w, alpha, intercept)
+        dual = _lower_bound(found, alpha, lam)
+    else:
+        K = whole_gram(kernel, X, "kernel_logistic", 4, "use fewer examples, or svc")
+        w = None
+        alpha, b = _in_stages(K, (signs + 1) / 2, lam, intercept, max_iter, steps)
+        found = Evidence.of_expansion(kernel, X, K.diagonal(), alpha, K @ alpha, intercept)
+        # The dual's variables are probabilities. Both α and the scores give an estimate of them.
+        dual = -math.inf
+        for wrong in (lam * signs * alpha).clip(0, 1), sigmoid(-signs * (found.values + b)):
+            beta = signs * wrong / lam
+            at_beta = Evidence.of_expansion(kernel, X, K.diagonal(), beta, K @ beta, intercept)
+            dual = max(dual, _lower_bound(at_beta, beta, lam))
+    square = float(alpha @ found.values if w is None else w @ w)
+    certificate = _certify(found, square, signs, lam, b, dual, tol)
+    ran_out = steps.taken >= max_iter and not certificate.undecided
+    warn_unless_converged(
+        certificate, "kernel_logistic", STEPS_ADVICE if ran_out else SCALING_ADVICE
+    )
+    method = f"Kernel logistic regression, lam = {lam:.4g}"
+    h = with_weights(Expansion(kernel, X, alpha), w)
+    return KernelLogisticFit(
+        method, alpha, h, b, certificate, classes, columns=columns, steps=steps.taken
+    )
+
+
+def _in_stages(
+    K: Array, y: Array, lam: float, intercept: bool, max_iter: int, steps: Steps
+) -> tuple[Array, float]:
+    point = np.zeros(len(K) + 1)
     # A first step has α of the order 1/lam. For a tiny lam that would drown the
     # scores in rounding, so come down to it in stages.
     stage = 1e-8 * np.abs(K).max()
     while stage > lam:
-        point = _minimise(K, labels, stage, intercept, point, max_iter)
+        point = _minimise(K, y, stage, intercept, point, max_iter, steps)
         stage = stage / 1000
-    point = _minimise(K, labels, lam, intercept, point, max_iter)
-    alpha, b = point[:-1], float(point[-1])
-    certificate = _certify(K, labels, lam, alpha, b, intercept, tol)
-    warn_unless_converged(certificate, "kernel_logistic", SCALING_ADVICE)
-    method = f"Kernel logistic regression, lam = {lam:.4g}"
-    return KernelLogisticFit(method, alpha, Expansion(kernel, X, alpha), b, certificate, classes)
+    point = _minimise(K, y, lam, intercept, point, max_iter, steps)
+    return point[:-1], float(point[-1])
 
 
 def _minimise(
-    K: Array, y: Array, lam: float, intercept: bool, point: Array, max_iter: int
+    K: Array, y: Array, lam: float, intercept: bool, point: Array, max_iter: int, steps: Steps
 ) -> Array:
     last_steps = 2
     for _ in range(max_iter):
+        steps.taken += 1
         alpha, b = point[:-1], point[-1]
         try:
             step = newton_step(K, y, lam, alpha, b, intercept)
@@ -131,18 +166,24 @@ def _minimise(
     return point
 
 
-def _certify(
-    K: Array, y: Array, lam: float, alpha: Array, b: float, intercept: bool, tol: float
-) -> GapCertificate:
-    """The dual's variables are the probabilities of the wrong label, balanced if there is a b."""
-    signs = 2 * y - 1
-    wrong = sigmoid(-signs * (K @ alpha + b))
-    totals = wrong[y == 0].sum(), wrong[y == 1].sum()
-    if intercept and max(totals) > 0:
-        wrong = np.where(y == np.argmax(totals), wrong * min(totals) / max(totals), wrong)
+def _lower_bound(h: Evidence, beta: Array, lam: float) -> float:
+    """The dual. Its variables lam·|β| are the probabilities of the wrong label."""
+    wrong = lam * np.abs(beta)
     inside = wrong[(wrong > 0) & (wrong < 1)]
-    entropy = -np.sum(inside * np.log(inside) + (1 - inside) * np.log1p(-inside))
+    entropy = -float(np.sum(inside * np.log(inside) + (1 - inside) * np.log1p(-inside)))
     # A negative square would mean that K is no Gram matrix, and must not pass for a small gap.
-    dual = float(entropy - abs((wrong * signs) @ K @ (wrong * signs)) / (2 * lam))
-    primal = objective(K, y, lam, alpha, b)
-    return GapCertificate(primal, "duality gap", abs(primal - dual), tol * abs(primal), dual)
+    return float(h.lower_bound(entropy, entropy, lam)) if h.duals[0].square >= 0 else -math.inf
+
+
+def _certify(
+    h: Evidence, square: float, signs: Array, lam: float, b: float, dual: float, tol: float
+) -> GapCertificate:
+    margins = signs * (h.values + b)
+    primal = float(np.logaddexp(0, -margins).sum() + lam / 2 * square)
+    upper = np.logaddexp(0, h.score_errors(b) - margins).sum() + lam / 2 * h.square
+    limit = max(2 * tol, 1e-6) * dual
+    # The dual is already lowered by its rounding, which is no failure of the solver's.
+    noise = float(upper) - primal
+    gap = max(primal - dual - min(4 * noise + 64 * EPS * abs(primal), max(limit, 0)), 0.0)
+    certificate = GapCertificate(primal, "duality gap", gap, tol * abs(primal), dual)
+    return certificate.bounded(upper - dual, limit, noisy=noise > certificate.tolerance / 100)

@@ -5,13 +5,20 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from linlab.classification.perceptron import NO_SEPARATOR, mistakes_certificate
+from linlab.classification.perceptron import (
+    advice,
+    linear_certificate,
+    mistakes_certificate,
+    updates,
+)
 from linlab.core.arrays import Array
 from linlab.core.certificates import warn_unless_converged
+from linlab.core.columns import column_names
 from linlab.core.inputs import as_signs, whole_number
-from linlab.kernels import Kernel
+from linlab.kernels import Kernel, Linear
+from linlab.kernels.evidence import Evidence
 from linlab.kernels.fits import KernelClassifier
-from linlab.kernels.rkhs import sparse_expansion
+from linlab.kernels.rkhs import sparse_expansion, with_weights
 from linlab.kernels.solving import kernel_data, whole_gram
 
 
@@ -31,16 +38,27 @@ def kernel_perceptron(
     >>> ll.kernel_perceptron(xor, [0, 0, 1, 1], ll.kernels.Polynomial(2)).predict(xor)
     array([0, 0, 1, 1])
     """
+    columns = column_names(X)
     signs, classes = as_signs(y)
     kernel, X = kernel_data(kernel, X, signs)
-    K = whole_gram(kernel, X, "kernel_perceptron", 1, "use fewer examples, or svc")
-    alpha = _signed_mistakes(K, signs, whole_number(max_epochs, "max_epochs", least=1))
+    max_epochs = whole_number(max_epochs, "max_epochs", least=1)
+    if isinstance(kernel, Linear):  # The same updates, with no Gram matrix to lose digits in.
+        alpha = np.zeros(len(X))
+        for last in updates(X, signs, max_epochs):
+            alpha[last.example] += signs[last.example]
+        w = last.w
+        certificate = linear_certificate(X, signs, w, last.t)
+    else:
+        K = whole_gram(kernel, X, "kernel_perceptron", 1, "use fewer examples, or svc")
+        alpha = _signed_mistakes(K, signs, max_epochs)
+        w = None
+        found = Evidence.of_expansion(kernel, X, K.diagonal(), alpha, K @ alpha, intercept=False)
+        margins = signs * (found.values + alpha.sum())
+        certificate = mistakes_certificate(margins, found.score_errors(alpha.sum()))
+    warn_unless_converged(certificate, "kernel_perceptron", advice(certificate))
+    h = with_weights(sparse_expansion(kernel, X, alpha), w)
     b = float(alpha.sum())
-    certificate = mistakes_certificate(signs * (K @ alpha + b))
-    warn_unless_converged(certificate, "kernel_perceptron", NO_SEPARATOR)
-    return KernelClassifier(
-        "Kernel perceptron", alpha, sparse_expansion(kernel, X, alpha), b, certificate, classes
-    )
+    return KernelClassifier("Kernel perceptron", alpha, h, b, certificate, classes, columns=columns)
 
 
 def _signed_mistakes(K: Array, y: Array, max_epochs: int) -> Array:

@@ -20,4 +20,6 @@ def least_squares_classifier(X: ArrayLike, y: ArrayLike) -> LinearClassifier:
     """
     signs, classes = as_signs(y)
     fit = least_squares(X, signs)
-    return LinearClassifier("Least squares", fit.w, fit.b, fit.certificate, classes)
+    return LinearClassifier(
+        "Least squares", fit.w, fit.b, fit.certificate, classes, columns=fit.columns
+    )

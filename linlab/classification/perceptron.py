@@ -10,8 +10,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from linlab.core.arrays import Array
+from linlab.core.arrays import Array, rounding
 from linlab.core.certificates import Certificate, warn_unless_converged
+from linlab.core.columns import column_names
 from linlab.core.fits import LinearClassifier
 from linlab.core.inputs import (
     as_matrix,
@@ -20,8 +21,10 @@ from linlab.core.inputs import (
     require_squarable,
     whole_number,
 )
+from linlab.optim import compensated
 
 NO_SEPARATOR = "The classes may not be separable: raise max_epochs, or use svc with a finite C."
+_ON_THE_BOUNDARY = "An example is within rounding of the boundary. Scale the features, or use svc."
 
 
 class Update(NamedTuple):
@@ -71,6 +74,7 @@ def perceptron(X: ArrayLike, y: ArrayLike, max_epochs: int = 1000) -> Perceptron
     >>> ll.perceptron([-1, 2], [-1, 1]).predict([-3, 3])
     array([-1,  1])
     """
+    columns = column_names(X)
     X = as_matrix(X)
     signs, classes = as_signs(y)
     require_same_length(X=X, y=signs)
@@ -79,11 +83,30 @@ def perceptron(X: ArrayLike, y: ArrayLike, max_epochs: int = 1000) -> Perceptron
     for update in history:
         update.w.flags.writeable = False
     _, w, t = history[-1]
-    certificate = mistakes_certificate(signs * (X @ w - t))
-    warn_unless_converged(certificate, "perceptron", NO_SEPARATOR)
-    return PerceptronFit("Perceptron", w, 0.0 - float(t), certificate, classes, history)
+    certificate = linear_certificate(X, signs, w, t)
+    warn_unless_converged(certificate, "perceptron", advice(certificate))
+    return PerceptronFit(
+        "Perceptron", w, 0.0 - float(t), certificate, classes, history, columns=columns
+    )
 
 
-def mistakes_certificate(margins: Array) -> Certificate:
+def mistakes_certificate(margins: Array, errors: Array | float = 0.0) -> Certificate:
+    """A margin within its rounding error of zero may be a mistake too."""
     mistakes = int(np.sum(margins <= 0))
-    return Certificate(mistakes, "training mistakes", mistakes, 0)
+    certificate = Certificate(mistakes, "training mistakes", mistakes, 0)
+    return certificate.bounded(int(np.sum(margins <= errors)), 0, noisy=mistakes == 0)
+
+
+def linear_certificate(X: Array, signs: Array, w: Array, t: float) -> Certificate:
+    """A margin counts only if it is positive as ``predict`` computes it, and also in truth."""
+    terms = np.column_stack([X, np.ones(len(X))])
+    z = np.append(w, -t)
+    errors = rounding(len(z)) ** 2 * (np.abs(terms) @ np.abs(z))
+    margins = signs * (X @ w - t)
+    precise = signs * compensated.product(terms, z)
+    return mistakes_certificate(margins, np.where(precise > errors, 0, np.inf))
+
+
+def advice(certificate: Certificate) -> str:
+    """What to do about a fit that has not converged."""
+    return _ON_THE_BOUNDARY if certificate.undecided else NO_SEPARATOR

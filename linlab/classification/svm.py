@@ -4,7 +4,7 @@ The soft margin is that of Cortes and Vapnik (1995).
 """
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -16,8 +16,9 @@ from linlab.core import threads
 from linlab.core.arrays import EPS, Array
 from linlab.core.certificates import warn_unless_converged
 from linlab.core.inputs import whole_number
+from linlab.core.steps import Steps
 from linlab.kernels import Kernel
-from linlab.kernels.solving import LINEAR, gram_blocks, maximise_dual, whole_gram
+from linlab.kernels.solving import LINEAR, gram_blocks, maximise_dual, solve_dual, whole_gram
 from linlab.optim import smo
 
 
@@ -49,32 +50,39 @@ def svc(
     """
     problem = Problem.of(X, y, C, kernel, tol)
     max_iter = whole_number(max_iter, "max_iter", least=1)
+    steps = Steps()
     with threads.suited_to(problem.X.size):
-        fit = (
-            problem.fit(_dual(problem, max_iter))
-            if math.inf > problem.C
-            else _hard(problem, max_iter)
-        )
-    warn_unless_converged(fit.certificate, "svc", svm_primal.SCALING_ADVICE)
-    return fit
+        fit = (_soft if math.inf > problem.C else _hard)(problem, max_iter, steps)
+    ran_out = steps.taken >= max_iter and not fit.certificate.undecided
+    advice = svm_primal.SCALING_ADVICE + (" Or raise max_iter." if ran_out else "")
+    warn_unless_converged(fit.certificate, "svc", advice)
+    return replace(fit, steps=steps.taken)
 
 
 def _box(problem: Problem) -> tuple[Array, Array]:
     return np.minimum(problem.y * problem.C, 0), np.maximum(problem.y * problem.C, 0)
 
 
-def _dual(problem: Problem, steps: int) -> Array:
+def _dual(problem: Problem, max_iter: int, steps: Steps) -> Array:
     dual = problem.y, *_box(problem)
-    return np.abs(maximise_dual(problem.kernel, problem.X, *dual, problem.tol, steps))
+    return np.abs(maximise_dual(problem.kernel, problem.X, *dual, problem.tol, max_iter, steps))
 
 
-def _hard(problem: Problem, max_iter: int) -> SVMFit:
+def _soft(problem: Problem, max_iter: int, steps: Steps) -> SVMFit:
+    def fit(beta: Array, w: Array | None) -> SVMFit:
+        return problem.fit(np.abs(beta), w)
+
+    dual = problem.y, *_box(problem)
+    return solve_dual(problem.kernel, problem.X, dual, problem.tol, max_iter, steps, fit)
+
+
+def _hard(problem: Problem, max_iter: int, steps: Steps) -> SVMFit:
     """SMO cannot tell a thin margin from none, so the interior-point method has the last word."""
     n = len(problem.y)
     if problem.linear:
         return svm_primal.solve(problem, problem.X)
     too_large = n >= svm_primal.MOST_UNKNOWNS
-    alpha = _dual(problem, max_iter if too_large else min(max_iter, max(500, n * n // 20)))
+    alpha = _dual(problem, max_iter if too_large else min(max_iter, max(500, n * n // 20)), steps)
     if not np.isfinite(alpha).all():
         alpha = np.zeros(n)
     if alpha.sum() < 1e100 and ((fit := problem.fit(alpha)).certificate.converged or too_large):

@@ -1,11 +1,14 @@
 """What the KKT conditions say of a support vector classifier: its threshold, and its optimality."""
 
 import math
+from dataclasses import replace
 
 import numpy as np
 
 from linlab.core.arrays import Array
 from linlab.core.certificates import KKTCertificate
+from linlab.kernels.evidence import Evidence
+from linlab.kernels.solving import allowed_share
 
 
 def threshold(h: Array, y: Array, alpha: Array, C: float) -> float:
@@ -46,6 +49,27 @@ def certify_linear(
     residuals = {"stationarity": stationarity, **kkt_residuals(margins, y, alpha, C)}
     dual = alpha.sum() - from_alpha @ from_alpha / 2
     return KKTCertificate.of(_primal(margins, C, float(w @ w)), dual, residuals, tol)
+
+
+def bound(
+    certificate: KKTCertificate, h: Evidence, y: Array, t: float, alpha: Array, C: float
+) -> KKTCertificate:
+    """Add the duality gap, with each rounding error at its worst.
+
+    A large C would magnify the last digits of the margins, so f may be stretched by a trace. That
+    moves no boundary.
+    """
+    share = allowed_share(certificate.tolerance)
+    errors = h.score_errors(t)
+    margins = y * (h.values - t) - errors
+    lower = h.lower_bound(float(alpha.sum()), float(alpha.sum()))
+    upper = math.inf
+    for stretch in 1 + share * np.array([0, 1e-6, 1e-4, 1e-2, 0.1, 0.2, 0.4]):
+        slack = np.maximum(0, 1 - stretch * margins).sum()
+        upper = min(upper, stretch**2 * h.square / 2 + (C * slack if slack else 0))
+    noisy = certificate.value <= certificate.tolerance or errors.max() > certificate.tolerance / 10
+    certificate = replace(certificate, dual_objective=max(certificate.dual_objective, lower))
+    return certificate.bounded(upper - lower, share * lower, noisy)
 
 
 def _primal(margins: Array, C: float, w_squared: float) -> float:

@@ -1,19 +1,21 @@
 """A fitted support vector classifier."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 
 from linlab.classification.margins import hinge_loss
-from linlab.classification.svm_certificate import certify, certify_linear, threshold
-from linlab.core.arrays import Array
+from linlab.classification.svm_certificate import bound, certify, certify_linear, threshold
+from linlab.core.arrays import Array, centre
 from linlab.core.certificates import KKTCertificate
+from linlab.core.columns import Names, by_name, column_names
 from linlab.core.fits import Result
 from linlab.core.inputs import as_signs, new_examples, positive, require_squarable
 from linlab.kernels import Expansion, Kernel, Linear
-from linlab.kernels.rkhs import gram_times, sparse_expansion
+from linlab.kernels.evidence import Evidence
+from linlab.kernels.rkhs import gram_times, sparse_expansion, with_weights
 from linlab.kernels.solving import kernel_data
 
 
@@ -27,15 +29,17 @@ class Problem:
     C: float
     kernel: Kernel
     tol: float
+    columns: Names = None
 
     @classmethod
     def of(cls, X: Any, y: Any, C: float, kernel: Any, tol: float) -> "Problem":
         signs, classes = as_signs(y)
+        columns = column_names(X)
         kernel, X = kernel_data(kernel, X, signs)
         if isinstance(kernel, Linear):
             require_squarable(X)
         C = math.inf if np.ndim(C) == 0 and math.inf == C else positive(C, "C")
-        return cls(X, signs, classes, C, kernel, positive(tol, "tol"))
+        return cls(X, signs, classes, C, kernel, positive(tol, "tol"), columns)
 
     @property
     def linear(self) -> bool:
@@ -44,23 +48,39 @@ class Problem:
     def fit(self, alpha: Array, w: Array | None = None) -> "SVMFit":
         """The classifier that α gives, with everything worked out afresh from the data."""
         X, y, C = self.X, self.y, self.C
-        h = sparse_expansion(self.kernel, X, alpha * y)
+        beta = alpha * y
         if self.linear:
-            w = (X - X.mean(axis=0)).T @ (alpha * y) if w is None else w
-            values = X @ w
+            w = beta @ centre(X)[0] if w is None else w
+            found = Evidence.of_weights(X, w, beta, intercept=True)
+            values = found.values
             w_squared = float(w @ w)
         else:
             w = None
-            values = gram_times(self.kernel, X, alpha * y)
-            w_squared = float(values @ (alpha * y))
+            values = gram_times(self.kernel, X, beta)
+            diagonal = self.kernel.diagonal(X)
+            found = Evidence.of_expansion(self.kernel, X, diagonal, beta, values, intercept=True)
+            w_squared = float(values @ beta)
         t = threshold(values, y, alpha, C)
         margins = y * (values - t)
         if w is None:
             certificate = certify(margins, y, alpha, C, w_squared, self.tol)
         else:
             certificate = certify_linear(X, y, w, t, alpha, C, self.tol)
+        certificate = bound(certificate, found, y, t, alpha, C)
+        h = with_weights(sparse_expansion(self.kernel, X, beta), w)
         margin = 2 / math.sqrt(w_squared) if w_squared > 0 else math.inf
-        return SVMFit(C, alpha, h, w, t + 0.0, margin, margins, self.classes, certificate)
+        return SVMFit(
+            C,
+            alpha,
+            h,
+            w,
+            t + 0.0,
+            margin,
+            margins,
+            self.classes,
+            certificate,
+            columns=self.columns,
+        )
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -80,6 +100,8 @@ class SVMFit(Result):
     functional_margins: Array
     classes: Array
     certificate: KKTCertificate
+    columns: Names = field(default=None, kw_only=True)
+    steps: int = field(default=0, kw_only=True)
 
     @property
     def w(self) -> Array:
@@ -131,6 +153,7 @@ class SVMFit(Result):
         :returns: A number for each example, positive on the side of the larger label. It is +1 or
             −1 on the edges of the margin.
         """
+        X = by_name(X, self.columns)
         if self._w is None:
             return self.h(X) - self.t
         return new_examples(X, len(self._w)) @ self._w - self.t

@@ -8,9 +8,9 @@ from numpy.typing import ArrayLike
 
 from linlab.classification.svm_fit import Problem, SVMFit
 from linlab.core.arrays import EPS, Array, centre, column_norms
-from linlab.core.certificates import warn_unless_converged
+from linlab.core.certificates import best_of, warn_unless_converged
 from linlab.kernels import Linear
-from linlab.optim import interior_point, refined_qr
+from linlab.optim import interior_point, linear_dual, refined_qr
 from linlab.optim.interior_point import Program
 
 SCALING_ADVICE = "Scale the features, for example with ll.standardise, or lower C."
@@ -56,15 +56,21 @@ def solve(problem: Problem, features: Array) -> SVMFit:
     if features.shape[1] > len(features):  # w lies in the span of the examples.
         rotation, triangle = np.linalg.qr(features.T)
         features = triangle.T
-    best = None
-    for w, alpha in _candidates(features, problem.y, problem.C, _noise(problem, features)):
-        fit = problem.fit(alpha, w if rotation is None else rotation @ w)
-        if best is None or fit.certificate.value < best.certificate.value:
-            best = fit
-        if best.certificate.value <= problem.tol / 100:
-            break
-    assert best is not None
-    return best
+    candidates = _candidates(features, problem.y, problem.C, _noise(problem, features))
+    fits = (problem.fit(alpha, w if rotation is None else rotation @ w) for w, alpha in candidates)
+    best = best_of(next(fits), fits)
+    if best.certificate.converged or not problem.linear:
+        return best
+    # A hard margin is a soft one whose C is above every multiplier.
+    cap = problem.C if math.inf > problem.C else 100 * max(best.alpha.sum(), 1 / best.margin**2)
+    return best_of(best, _soft_margins(problem, cap)) if cap > 0 else best
+
+
+def _soft_margins(problem: Problem, C: float) -> Iterator[SVMFit]:
+    """Ever better fits for a linear kernel, by a method that copes with any scale of column."""
+    y = problem.y
+    for w, beta in linear_dual.solutions(problem.X, y, np.minimum(y * C, 0), np.maximum(y * C, 0)):
+        yield problem.fit(np.abs(beta), w)
 
 
 def primal_program(X: Array, y: Array, C: float) -> Program:

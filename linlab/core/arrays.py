@@ -10,6 +10,14 @@ Array = NDArray[Any]
 EPS = float(np.finfo(float).eps)
 
 
+def rounding(terms: int | np.integer) -> float:
+    """The error allowed for in a sum of this many products, as a share of the terms' total size.
+
+    The worst case grows like the count, but errors of both signs add up like its root.
+    """
+    return EPS * (1 + float(terms) ** 0.5 / 2)
+
+
 def centre(values: Array, wanted: bool = True) -> tuple[Array, Array]:
     """Return the columns minus their means, and the means; or as they are, and zeros."""
     if not wanted:

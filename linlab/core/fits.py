@@ -1,6 +1,6 @@
 """What the linear solvers return: immutable models that describe themselves."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 
 from linlab.core.arrays import Array
 from linlab.core.certificates import Certificate
+from linlab.core.columns import Names, by_name
 from linlab.core.inputs import new_examples
 
 
@@ -37,12 +38,17 @@ class Result:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class LinearModel(Result):
-    """The function f(x) = w·x + b, which is also w·x − t."""
+    """The function f(x) = w·x + b, which is also w·x − t.
+
+    If it was fitted to a data frame, it matches another's columns to its ``columns`` by name.
+    """
 
     method: str
     w: Array
     b: float
     certificate: Certificate
+    columns: Names = field(default=None, kw_only=True)
+    steps: int = field(default=0, kw_only=True)
 
     @property
     def t(self) -> float:
@@ -50,7 +56,7 @@ class LinearModel(Result):
         return 0.0 - self.b  # Plain negation would print a zero as -0.0.
 
     def _values(self, X: ArrayLike) -> Array:
-        return new_examples(X, len(self.w)) @ self.w + self.b
+        return new_examples(by_name(X, self.columns), len(self.w)) @ self.w + self.b
 
 
 @dataclass(frozen=True, eq=False, repr=False)

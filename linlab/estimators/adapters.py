@@ -43,6 +43,14 @@ class Adapter(BaseEstimator):
         check_is_fitted(self)
         return [fit.certificate for fit in self.fits_]
 
+    @property
+    def n_iter_(self) -> int:
+        """The most steps that any of the ``fits_`` took, where there is a ``max_iter``."""
+        check_is_fitted(self)
+        if not hasattr(self, "max_iter"):
+            raise AttributeError(f"{type(self).__name__} has no max_iter, and counts no steps")
+        return max(fit.steps for fit in self.fits_)
+
     def get_params(self, deep: bool = True) -> dict[str, Any]:
         """The estimator's settings.
 
@@ -223,4 +231,4 @@ def _weights(fit: Any) -> Array:
         return fit.w
     if not isinstance(fit.h.kernel, ll.kernels.Linear):
         raise AttributeError(f"only a linear kernel has coef_, and this one is {fit.h.kernel}")
-    return fit.h.coefficients @ fit.h.centres
+    return getattr(fit.h, "w", fit.h.coefficients @ fit.h.centres)

@@ -44,14 +44,19 @@ class Lasso(Regressor):
     :param intercept: ``False`` fixes b at 0.
     :param tol: It stops once the duality gap is at most tol·‖y‖², with y centred if there is an
         intercept.
+    :param max_iter: The most sweeps over the weights. After them it gives up, with a warning.
     """
 
     _solver = ll.lasso
+    max_iter = 10_000  # For a pickle that has none.
 
-    def __init__(self, lam: float = 1.0, intercept: bool = True, tol: float = 1e-10) -> None:
+    def __init__(
+        self, lam: float = 1.0, intercept: bool = True, tol: float = 1e-10, max_iter: int = 10_000
+    ) -> None:
         self.lam = lam
         self.intercept = intercept
         self.tol = tol
+        self.max_iter = max_iter
 
 
 class SVR(Regressor):
@@ -63,18 +68,27 @@ class SVR(Regressor):
         nothing.
     :param kernel: A kernel from ``ll.kernels``. Its own parameters can be set too, as in
         ``kernel__sigma``.
-    :param tol: The largest KKT violation allowed, in the units of y.
+    :param tol: The largest KKT violation allowed, in the units of y. If y's range is below 1, it
+        is a share of that range.
+    :param max_iter: The most steps of SMO. After them it gives up, with a warning.
     """
 
     _solver = ll.svr
+    max_iter = 1_000_000  # For a pickle that has none.
 
     def __init__(
-        self, C: float = 1.0, epsilon: float = 0.1, kernel: Kernel = LINEAR, tol: float = 1e-6
+        self,
+        C: float = 1.0,
+        epsilon: float = 0.1,
+        kernel: Kernel = LINEAR,
+        tol: float = 1e-6,
+        max_iter: int = 1_000_000,
     ) -> None:
         self.C = C
         self.epsilon = epsilon
         self.kernel = kernel
         self.tol = tol
+        self.max_iter = max_iter
 
 
 class KernelRidge(Regressor):
@@ -114,6 +128,7 @@ class SVC(VotingClassifier):
     :param kernel: A kernel from ``ll.kernels``, linear unless you give another. Its own parameters
         can be set too, as in ``kernel__sigma``.
     :param tol: The largest KKT violation allowed, in units of the functional margin.
+    :param max_iter: The most steps of SMO. After them it gives up, with a warning.
 
     >>> model = ll.estimators.SVC(kernel=ll.kernels.Gaussian(1)).set_params(kernel__sigma=2)
     >>> model.fit([[0], [3], [6]], ["a", "b", "c"]).predict([[1], [7]]).tolist()
@@ -123,11 +138,15 @@ class SVC(VotingClassifier):
     """
 
     _solver = ll.svc
+    max_iter = 1_000_000  # For a pickle that has none.
 
-    def __init__(self, C: float = 1.0, kernel: Kernel = LINEAR, tol: float = 1e-6) -> None:
+    def __init__(
+        self, C: float = 1.0, kernel: Kernel = LINEAR, tol: float = 1e-6, max_iter: int = 1_000_000
+    ) -> None:
         self.C = C
         self.kernel = kernel
         self.tol = tol
+        self.max_iter = max_iter
 
 
 class KernelLogistic(Classifier):
@@ -141,17 +160,25 @@ class KernelLogistic(Classifier):
         ``kernel__sigma``.
     :param intercept: ``False`` fixes b at 0.
     :param tol: The fit has converged if the duality gap is at most tol times the objective.
+    :param max_iter: The most Newton steps. A tiny lam is reached in stages, each with this many.
     """
 
     _solver = ll.kernel_logistic
+    max_iter = 200  # For a pickle that has none.
 
     def __init__(
-        self, lam: float = 1.0, kernel: Kernel = LINEAR, intercept: bool = True, tol: float = 1e-8
+        self,
+        lam: float = 1.0,
+        kernel: Kernel = LINEAR,
+        intercept: bool = True,
+        tol: float = 1e-8,
+        max_iter: int = 200,
     ) -> None:
         self.lam = lam
         self.kernel = kernel
         self.intercept = intercept
         self.tol = tol
+        self.max_iter = max_iter
 
     def predict_proba(self, X: Any) -> Array:
         """The probability of each class, for each example.

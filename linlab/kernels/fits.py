@@ -1,12 +1,13 @@
 """What the kernel machines return: a function h from the kernel's space, plus an intercept."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 
 from linlab.core.arrays import Array
 from linlab.core.certificates import Certificate
+from linlab.core.columns import Names, by_name
 from linlab.core.fits import Result
 from linlab.kernels.rkhs import Expansion
 
@@ -20,6 +21,8 @@ class KernelModel(Result):
     h: Expansion
     b: float
     certificate: Certificate
+    columns: Names = field(default=None, kw_only=True)
+    steps: int = field(default=0, kw_only=True)
 
     @property
     def t(self) -> float:
@@ -30,6 +33,9 @@ class KernelModel(Result):
     def support(self) -> Array:
         """The indices of the examples whose α is not zero."""
         return np.flatnonzero(self.alpha)
+
+    def _values(self, X: Any) -> Array:
+        return self.h(by_name(X, self.columns)) + self.b
 
     def _summary(self) -> tuple[str, dict[str, Any]]:
         support = f"{len(self.support)} of {len(self.alpha)} examples"
@@ -51,7 +57,7 @@ class KernelFit(KernelModel):
         :param X: New examples, of the same kind as in training.
         :returns: A prediction for each example, in the units of y.
         """
-        return self.h(X) + self.b
+        return self._values(X)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -66,7 +72,7 @@ class KernelClassifier(KernelModel):
         :param X: New examples, of the same kind as in training.
         :returns: A number for each example, positive on the side of the larger label.
         """
-        return self.h(X) + self.b
+        return self._values(X)
 
     def predict(self, X: Any) -> Array:
         """The larger label where the score is positive, and the smaller one elsewhere.

@@ -5,7 +5,7 @@ The exponent −‖a − b‖²/2 is the dot product of (a, −‖a‖²/2, 1) w
 
 import numpy as np
 
-from linlab.core.arrays import EPS, Array
+from linlab.core.arrays import EPS, Array, rounding
 from linlab.kernels.base import Blocks
 
 _NEAR = 500  # Beyond this ‖b‖², the terms of the product cancel too many digits.
@@ -42,6 +42,14 @@ def blocks(A: Array, B: Array, sigma: float, error: float) -> Blocks:
         return plain(rows, columns)
 
     return block if A is B and A.shape[1] >= _WORTH_MIRRORING else plain
+
+
+def entry_error(X: Array, sigma: float) -> float:
+    """The rounding in an entry of ``gram(X, X)``, which is that of the terms in its exponent."""
+    with np.errstate(over="ignore", invalid="ignore"):
+        largest = -2 * float(_lifted(X, X.mean(axis=0), sigma)[:, -1].min())
+    # Further out, the entries that matter are worked out from differences.
+    return rounding(X.shape[1] + 2) * (1 + 2 * (largest if largest < _NEAR else _NEAR))
 
 
 def _mirrored(block: Blocks, index: Array) -> Array:

@@ -10,7 +10,7 @@ from linlab import memory
 from linlab.core import threads
 from linlab.core.arrays import EPS, Array
 from linlab.core.fits import Result
-from linlab.core.inputs import as_vector, require_same_length
+from linlab.core.inputs import as_vector, new_examples, require_same_length
 from linlab.kernels.base import Kernel, as_kernel
 
 _ENTRIES_AT_ONCE = 2**22
@@ -120,6 +120,43 @@ class Expansion(Result):
         return f"A sum of {len(self.centres)} terms of {self.kernel}", {
             "coefficients": self.coefficients
         }
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class LinearExpansion(Expansion):
+    """An expansion in the linear kernel that keeps its weights ``w``.
+
+    On unscaled data, the sum over the centres cancels too many digits to stand in for them.
+    """
+
+    w: Array
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        self.__setstate__({"w": self.w})
+
+    def __call__(self, X: Any) -> Array:
+        return new_examples(X, len(self.w)) @ self.w
+
+    def inner(self, other: Expansion) -> float:
+        self._require_same_kernel(other)
+        return float(other([self.w])[0])
+
+    def __add__(self, other: Expansion) -> Expansion:
+        total = super().__add__(other)
+        if not isinstance(other, LinearExpansion):
+            return total
+        return with_weights(total, self.w + other.w)
+
+    def __mul__(self, factor: float) -> Expansion:
+        return with_weights(super().__mul__(factor), float(factor) * self.w)
+
+    __rmul__ = __mul__
+
+
+def with_weights(h: Expansion, w: Array | None) -> Expansion:
+    """h, evaluated by its weights if it has any."""
+    return h if w is None else LinearExpansion(h.kernel, h.centres, h.coefficients, w)
 
 
 def _slices(stop: int, step: int, start: int = 0) -> list[slice]:

@@ -1,18 +1,22 @@
 """What the kernel machines share on the way to a fit: their data, the Gram matrix, and SMO."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
 from linlab import memory
-from linlab.core.arrays import Array
+from linlab.core.arrays import EPS, Array
+from linlab.core.certificates import best_of
 from linlab.core.inputs import require_same_length
+from linlab.core.steps import Steps
 from linlab.kernels.base import Blocks, Kernel, as_kernel
 from linlab.kernels.vectors import Linear
-from linlab.optim import smo
+from linlab.optim import linear_dual, smo
 
 LINEAR = Linear()
 SCALING_ADVICE = "Scale the features, for example with ll.standardise, or regularise more."
+STEPS_ADVICE = f"{SCALING_ADVICE} Or raise max_iter."
 
 _MANY_FEATURES = 100
 
@@ -44,7 +48,14 @@ def gram_blocks(kernel: Kernel, X: Array, error: float = 0.0) -> Blocks:
 
 
 def maximise_dual(
-    kernel: Kernel, X: Array, p: Array, low: Array, high: Array, tol: float, most: int
+    kernel: Kernel,
+    X: Array,
+    p: Array,
+    low: Array,
+    high: Array,
+    tol: float,
+    most: int,
+    steps: Steps | None = None,
 ) -> Array:
     """Run SMO on a problem that has one variable for each example, or several in turn."""
     costly = not kernel.cheap or X.shape[1] > _MANY_FEATURES
@@ -54,4 +65,49 @@ def maximise_dual(
     error = tol / 16 / walk if tol >= smo.POLISH_BELOW else 0.0
     gram = gram_blocks(kernel, X, error)
     copies = len(p) // len(X)
-    return smo.maximise(gram, p, low, high, tol, most, copies, costly)
+    return smo.maximise(gram, p, low, high, tol, most, copies, costly, steps)
+
+
+def solve_dual(
+    kernel: Kernel,
+    X: Array,
+    dual: tuple[Array, Array, Array],
+    tol: float,
+    most: int,
+    steps: Steps,
+    fit: Callable[[Array, Array | None], Any],
+) -> Any:
+    """The best ``fit(β, w)``: SMO's, unless a linear Gram matrix loses the digits that it needs."""
+
+    def by_smo(limit: int) -> Any:
+        return fit(maximise_dual(kernel, X, *dual, tol, limit, steps), None)
+
+    if not isinstance(kernel, Linear):
+        return by_smo(most)
+    p, _, high = dual
+    lossy = _gram_loses_digits(X, float(high.max()), tol)
+    patience = min(most, 1000 + 20 * len(p)) if lossy else most
+    best = by_smo(patience)
+    ran_out = steps.taken >= patience
+    if best.certificate.converged or (ran_out and not lossy):
+        return best
+    found = linear_dual.solutions(np.tile(X, (len(p) // len(X), 1)), *dual)
+    best = best_of(best, (fit(beta, w) for w, beta in found))
+    if (
+        ran_out
+        and patience < most
+        and not (best.certificate.converged or best.certificate.undecided)
+    ):
+        return best_of(best, [by_smo(most - patience)])
+    return best
+
+
+def allowed_share(tol: float) -> float:
+    """By what share an SVM's objective may exceed the optimum, given its KKT tolerance."""
+    return max(10 * tol, 1e-4)
+
+
+def _gram_loses_digits(X: Array, C: float, tol: float) -> bool:
+    """Whether the rounding in a linear Gram matrix could move a score by a good part of tol."""
+    squares = LINEAR.diagonal(X - X.mean(axis=0))
+    return bool(EPS * C * np.sqrt(squares.max()) * np.sqrt(squares).sum() > tol / 100)

@@ -10,6 +10,7 @@ from typing import Any
 
 import numpy as np
 
+from linlab import memory
 from linlab.core.arrays import Array
 from linlab.core.inputs import as_examples, positive, whole_number
 from linlab.jit import jit
@@ -78,6 +79,11 @@ def subsequence_tables(s: str, t: str, k: int, decay: Any, fast: bool = False) -
     The decay may be a float, a fraction or a sympy symbol. With a float, ``fast`` lets the loops
     be compiled.
     """
+    memory.require(
+        (k + 2) * len(s) * len(t),
+        f"the subsequence kernel on strings of {len(s):,} and {len(t):,} letters",
+        "use shorter strings, or Spectrum",
+    )
     codes = [np.fromiter(map(ord, text), int, len(text)) for text in (s, t)]
     match = (
         (codes[0][:, None] == codes[1])

@@ -48,6 +48,9 @@ class Linear(VectorKernel):
     def _gram(self, A: Array, B: Array) -> Array:
         return A @ B.T
 
+    def diagonal(self, A: Array) -> Array:
+        return np.einsum("ij,ij->i", A, A)
+
 
 @dataclass(frozen=True)
 class Polynomial(VectorKernel):
@@ -106,6 +109,11 @@ class Polynomial(VectorKernel):
         K **= self.degree
         return K
 
+    def diagonal(self, A: Array) -> Array:
+        with np.errstate(over="ignore"):
+            values = (np.einsum("ij,ij->i", A, A) + float(self.c)) ** self.degree
+        return values if np.isfinite(values).all() else super().diagonal(A)  # Which says why not.
+
 
 @dataclass(frozen=True)
 class Gaussian(VectorKernel):
@@ -129,3 +137,6 @@ class Gaussian(VectorKernel):
 
     def _gram(self, A: Array, B: Array) -> Array:
         return gaussian.gram(A, B, float(self.sigma))
+
+    def diagonal(self, A: Array) -> Array:
+        return np.ones(len(A))

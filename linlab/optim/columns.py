@@ -72,6 +72,15 @@ class Columns:
         return e, correlations - e.sum() * self.shift
 
 
+def row_space(X: Array) -> tuple[Array, Array | None]:
+    """Wide data in the n coordinates of their rows' span, and the matrix that maps weights back."""
+    if X.shape[1] <= len(X):
+        return X, None
+    order = np.argsort(-column_norms(X))  # QR is accurate with large rows first.
+    Q, R = np.linalg.qr(X.T[order])
+    return R.T, Q[np.argsort(order)]
+
+
 def bordered_cholesky(gram: Array, correlations: Array, square: float) -> Array:
     """From XᵀX, Xᵀe and e·e: rows with the dot products of X's columns, and then of e."""
     k = len(gram)

@@ -7,6 +7,7 @@ The sweep, which soft-thresholds one weight at a time, is that of Friedman, Hast
 import numpy as np
 
 from linlab.core.arrays import EPS, Array, column_norms
+from linlab.core.steps import Steps
 from linlab.jit import jit
 from linlab.optim.columns import Columns
 from linlab.optim.lasso_bounds import Evidence, bounds, evidence
@@ -45,7 +46,7 @@ _sweep = jit(sweep)
 
 
 def minimise(
-    X: Columns, y: Array, lam: float, target_gap: float, max_sweeps: int
+    X: Columns, y: Array, lam: float, target_gap: float, max_sweeps: int, steps: Steps | None = None
 ) -> tuple[Array, Evidence]:
     """Sweep until the duality gap is at most ``target_gap``, or the sweeps run out.
 
@@ -53,6 +54,7 @@ def minimise(
     violate the KKT conditions most.
     """
     w = np.zeros(len(X.norms))
+    steps = steps or Steps()
     while (now := evidence(X, y, lam, w)).gap > target_gap and max_sweeps > 0:
         violation = np.where(w == 0, (np.abs(now.correlations) - lam / 2) / X.norms, np.inf)
         used, violators = int(np.count_nonzero(w)), int(np.count_nonzero(violation > 0))
@@ -67,6 +69,7 @@ def minimise(
         else:
             done = _descend(columns, e, lam, part, target_gap / 2, max_sweeps)
         max_sweeps -= done
+        steps.taken += done
         w[chosen] = part
     return w, now
 

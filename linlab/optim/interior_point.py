@@ -32,7 +32,7 @@ def newton_step(
     residual = qp.G @ z + s - qp.h
     dalpha_0 = (target + alpha * residual) / s - alpha
     hessian = qp.P + qp.G.T * (alpha / s) @ qp.G
-    dz = _solve(hessian, -gradient - qp.G.T @ dalpha_0)
+    dz = solve_balanced(hessian, -gradient - qp.G.T @ dalpha_0)
     return dz, -residual - qp.G @ dz, dalpha_0 + alpha / s * (qp.G @ dz)
 
 
@@ -45,12 +45,12 @@ def iterates(qp: Program, z: Array, mu: float = 1.0) -> Iterator[tuple[Array, Ar
         with np.errstate(all="ignore"):
             # Mehrotra's rule: the better a step aimed at zero would do, the lower we aim.
             _, ds, dalpha = newton_step(qp, z, s, alpha, np.zeros(len(s)))
-            length = min(1.0, _longest_step(s, ds), _longest_step(alpha, dalpha))
+            length = min(1.0, longest_step(s, ds), longest_step(alpha, dalpha))
             mean = alpha @ s / len(s)
             predicted = (alpha + length * dalpha) @ (s + length * ds) / len(s)
             target = mean * (predicted / mean) ** 3 - length**2 * ds * dalpha
             dz, ds, dalpha = newton_step(qp, z, s, alpha, target)
-            length = min(1.0, 0.99 * _longest_step(s, ds), 0.99 * _longest_step(alpha, dalpha))
+            length = min(1.0, 0.99 * longest_step(s, ds), 0.99 * longest_step(alpha, dalpha))
             z = z + length * dz
             s = s + length * ds
             alpha = alpha + length * dalpha
@@ -85,13 +85,13 @@ def _size(qp: Program, z: Array, floor: float) -> float:
     return float(z @ qp.P @ z / 2 + np.abs(qp.q) @ np.abs(z) + floor)
 
 
-def _longest_step(values: Array, changes: Array) -> float:
+def longest_step(values: Array, changes: Array) -> float:
     """How much of these changes the values can take and stay positive."""
     falling = changes < 0
     return float(np.min(-values[falling] / changes[falling], initial=np.inf))
 
 
-def _solve(matrix: Array, right: Array) -> Array:
+def solve_balanced(matrix: Array, right: Array) -> Array:
     """Near the end the matrix is all but singular, so scale it and add a trace of damping."""
     scale = column_norms(np.sqrt(np.abs(matrix.diagonal()))[None])
     balanced = matrix / scale / scale[:, None] + 4 * EPS * np.eye(len(right))

@@ -6,11 +6,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from linlab.core.arrays import Array
+from linlab.core.arrays import Array, column_norms
 from linlab.core.certificates import Certificate, warn_unless_converged
 from linlab.core.fits import Result
 from linlab.core.inputs import as_matrix, as_vector, require_same_length
 from linlab.optim import interior_point
+from linlab.optim.quadratic_certificate import certify
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -47,13 +48,15 @@ def solve_qp(P: ArrayLike, q: ArrayLike, G: ArrayLike, h: ArrayLike) -> QPSoluti
     if P.shape != (len(q), len(q)) or G.shape[1] != len(q):
         raise ValueError(f"q has {len(q)} entries, which does not fit P {P.shape} and G {G.shape}")
     P = (P + P.T) / 2
-    if np.linalg.eigvalsh(P)[0] < -1e-10 * np.abs(P).max():
+    # In each variable's own units, or a large entry would hide a negative eigenvalue.
+    units = column_norms(np.sqrt(np.abs(P.diagonal()))[None])
+    if P.diagonal().min() < 0 or np.linalg.eigvalsh(P / units / units[:, None])[0] < -1e-10:
         raise ValueError("P has a negative eigenvalue, so the problem is not convex")
     qp = interior_point.Program(P, q, G, h)
     z, multipliers = interior_point.minimise(qp, np.zeros(len(q)))
-    error = interior_point.kkt_error(qp, z, multipliers, floor=1e-6)
-    certificate = Certificate(float(z @ P @ z / 2 + q @ z), "KKT residual", error, 1e-7)
-    warn_unless_converged(
-        certificate, "solve_qp", "It may be infeasible, unbounded or badly scaled."
-    )
+    certificate = certify(qp, z, multipliers)
+    advice = "Scale the variables and the constraints to similar sizes."
+    if not certificate.undecided:
+        advice = f"It may be infeasible, unbounded or badly scaled. {advice}"
+    warn_unless_converged(certificate, "solve_qp", advice)
     return QPSolution(z, multipliers, certificate)

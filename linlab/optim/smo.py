@@ -13,6 +13,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from linlab.core.arrays import EPS, Array
+from linlab.core.steps import Steps
 from linlab.jit import jit
 from linlab.optim import free_variables, smo_loops, working_set
 from linlab.optim.row_cache import Gram, RowCache
@@ -85,6 +86,7 @@ def maximise(
     most: int,
     copies: int = 1,
     costly: bool = False,
+    steps: Steps | None = None,
 ) -> Array:
     """Return β after at most ``most`` steps. It is not finite if the problem is unbounded.
 
@@ -102,6 +104,8 @@ def maximise(
             K = gram(everything, everything)
             K = np.tile(K, (copies, copies)) if copies > 1 else K
             run.solve(K, g, beta, low, high, run.tol)
+    if steps:
+        steps.taken += most - max(run.steps_left, 0)
     return beta
 
 

@@ -1,17 +1,26 @@
 """Ridge regression in a kernel's feature space."""
 
+import math
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from linlab import memory
-from linlab.core.arrays import EPS, Array
+from linlab.core.arrays import EPS, Array, centre, column_norms, rounding
 from linlab.core.certificates import Certificate, warn_unless_converged
-from linlab.core.inputs import as_vector, non_negative
-from linlab.kernels import Expansion, Kernel
+from linlab.core.columns import column_names
+from linlab.core.inputs import as_vector, non_negative, require_squarable
+from linlab.kernels import Expansion, Kernel, Linear, Polynomial
+from linlab.kernels.errors import lengths
+from linlab.kernels.evidence import Evidence
 from linlab.kernels.fits import KernelFit
+from linlab.kernels.rkhs import with_weights
 from linlab.kernels.solving import SCALING_ADVICE, bordered, kernel_data, whole_gram
+from linlab.optim import squares_bound
+from linlab.regression.ridge import weights
+from linlab.regression.stationarity import certify
 
 
 def coefficients(K: Array, y: Array, lam: float) -> tuple[Array, float]:
@@ -38,24 +47,76 @@ def kernel_ridge(
     >>> ll.kernel_ridge([1, 2, 3], [1, 2, 2], 2, ll.kernels.Linear()).predict([6]).round(4)
     array([2.6667])
     """
+    columns = column_names(X)
     y = as_vector(y)
     lam = non_negative(lam, "lam")
     kernel, X = kernel_data(kernel, X, y)
+    solve = _in_weights if isinstance(kernel, Linear) else _in_coefficients
+    h, b, certificate = solve(kernel, X, y, lam, intercept)
+    warn_unless_converged(certificate, "kernel_ridge", SCALING_ADVICE)
+    method = f"Kernel ridge, lam = {lam:.4g}"
+    return KernelFit(method, h.coefficients, h, b, certificate, columns=columns)
+
+
+def _in_weights(
+    kernel: Kernel, X: Array, y: Array, lam: float, intercept: bool
+) -> tuple[Expansion, float, Certificate]:
+    """With a linear kernel this is ridge, which loses no digits to a Gram matrix."""
+    require_squarable(X)
+    w, b = weights(X, y, lam, intercept)
+    centred = centre(X, intercept)[0]
+    e = centre(y, intercept)[0] - centred @ w
+    if lam > 0 and np.linalg.norm(e) > 1e-8 * np.linalg.norm(y):
+        alpha = e / lam
+    else:  # The residuals are only rounding, so take the shortest α that gives w.
+        scale = column_norms(centred)
+        alpha = np.linalg.lstsq((centred / scale).T, w / scale, rcond=None)[0]
+    return with_weights(Expansion(kernel, X, alpha), w), b, certify(X, y, w, b, lam, intercept)
+
+
+def _in_coefficients(
+    kernel: Kernel, X: Array, y: Array, lam: float, intercept: bool
+) -> tuple[Expansion, float, Certificate]:
     K = whole_gram(kernel, X, "kernel_ridge", 3, "use fewer examples, or svr")
+    centred, mean = centre(y, intercept)
     try:
         if lam <= len(y) * EPS * np.abs(K).max():
-            alpha, b = _singular(K, y, lam, intercept)
+            alpha, b = _singular(K, centred, lam, intercept)
         elif intercept:
-            alpha, b = coefficients(K, y, lam)
+            alpha, b = coefficients(K, centred, lam)
         else:
             alpha, b = np.linalg.solve(K + lam * np.eye(len(y)), y), 0.0
     except np.linalg.LinAlgError:
         raise ValueError(f"kernel {kernel} is not positive semi-definite on X") from None
-    certificate = _certify(K, y, alpha, b, lam, intercept)
-    warn_unless_converged(certificate, "kernel_ridge", SCALING_ADVICE)
-    return KernelFit(
-        f"Kernel ridge, lam = {lam:.4g}", alpha, Expansion(kernel, X, alpha), b, certificate
-    )
+    b += float(mean)
+    h = Evidence.of_expansion(kernel, X, K.diagonal(), alpha, K @ alpha, intercept)
+    certificate = _certify(h, K, y, alpha, b, lam, intercept)
+    if not certificate.converged and isinstance(kernel, Polynomial):
+        excess = _unpenalised_excess(kernel, X, h, y - b, intercept) + lam * h.square
+        if excess < certificate.excess:
+            certificate = replace(certificate, value=excess).bounded(
+                excess, certificate.limit, True
+            )
+    return Expansion(kernel, X, alpha), b, certificate
+
+
+def _unpenalised_excess(
+    kernel: Polynomial, X: Array, h: Evidence, y: Array, intercept: bool
+) -> float:
+    """K cannot show that a direction is missing and not just faint. A few explicit features can."""
+    if kernel.dimension(X.shape[1]) >= len(X):
+        return math.inf
+    features = kernel.features(X)
+    if intercept and kernel.c == 0:
+        features = np.column_stack([features, np.ones(len(X))])
+    features /= column_norms(features)
+    noise = math.sqrt(features.shape[1]) * (kernel.degree * EPS + rounding(len(X)))
+    least = squares_bound.least_singular_value(features) - noise
+    if least <= 0:
+        return math.inf
+    e = y - h.values
+    along = (np.linalg.norm(e @ features) + noise * np.linalg.norm(e)) / least
+    return float(along + np.linalg.norm(h.errors + rounding(1) * (np.abs(y) + np.abs(e)))) ** 2
 
 
 def _singular(K: Array, y: Array, lam: float, intercept: bool) -> tuple[Array, float]:
@@ -69,12 +130,16 @@ def _singular(K: Array, y: Array, lam: float, intercept: bool) -> tuple[Array, f
 
 
 def _certify(
-    K: Array, y: Array, alpha: Array, b: float, lam: float, intercept: bool
+    h: Evidence, K: Array, y: Array, alpha: Array, b: float, lam: float, intercept: bool
 ) -> Certificate:
-    e = y - K @ alpha - b
-    size = float(np.abs(y).max()) or 1.0
-    slopes = np.abs(K @ (e - lam * alpha)) / (np.abs(K).sum(axis=1).max() or 1.0)
-    value = max(slopes.max(), abs(e.mean()) if intercept else 0.0) / size
-    return Certificate(
-        float(e @ e + lam * alpha @ K @ alpha), "relative gradient", float(value), 1e-7
-    )
+    """The duality gap is ‖e − lam·α‖², which hides no direction, however small K is along it."""
+    e = y - b - h.values
+    # The dual needs Σα = 0 exactly, so take this much from each α.
+    shift = abs(alpha.mean()) + rounding(len(y)) * np.abs(alpha).mean() if intercept else 0.0
+    misfit = np.abs(e - lam * alpha)
+    noise = h.errors + rounding(1) * (np.abs(y - b) + np.abs(e)) + lam * shift
+    excess = np.sum((misfit + noise) ** 2) + lam * (shift * lengths(K.diagonal()).sum()) ** 2
+    objective = float(e @ e + lam * alpha @ h.values)
+    limit = squares_bound.allowed(objective, y, intercept)
+    gap = float(misfit @ misfit)
+    return Certificate(objective, "duality gap", gap, limit).bounded(excess, limit, noisy=True)

@@ -11,8 +11,14 @@ from linlab.core.arrays import Array, centre, column_norms
 from linlab.core.certificates import Certificate, warn_unless_converged
 from linlab.core.fits import Result
 from linlab.core.inputs import non_negative, regression_data
-from linlab.optim import homotopy
+from linlab.optim import homotopy, squares_bound
 from linlab.optim.lasso_bounds import bounds
+from linlab.regression.lasso_certificate import (
+    careful_excess,
+    intercept_excess,
+    quick_excess,
+    unpenalised_excess,
+)
 from linlab.regression.stationarity import SCALING_ADVICE
 
 _TOLERANCE = 1e-8
@@ -65,35 +71,47 @@ def lasso_path(X: ArrayLike, y: ArrayLike, intercept: bool = True) -> LassoPath:
     >>> path.lams.round(9)
     array([22.,  1.,  0.])
     """
-    X, y = regression_data(X, y)
-    X, x_mean = centre(X, intercept)
-    y, y_mean = centre(y, intercept)
+    given = regression_data(X, y)
+    X, x_mean = centre(given[0], intercept)
+    y, y_mean = centre(given[1], intercept)
+    tolerance = _TOLERANCE * float(y @ y)
     with threads.suited_to(X.size):
         short_X, short_y = homotopy.shortened(X, y)
         norms = column_norms(short_X)
         lams, w = homotopy.knots(short_X, short_y, len(X))
-        pairs = _knot_bounds(short_X, short_y, norms, lams, w)
+        b = y_mean - w @ x_mean
+        primal, dual, excess = _knot_bounds(short_X, short_y, norms, lams, w, len(X))
+        limit = tolerance + squares_bound.allowed(0.0, given[1], intercept)
+        if lams[-1] == 0:
+            excess[-1] = min(excess[-1], unpenalised_excess(short_X, short_y, w[-1], norms, len(X)))
+        excess += intercept_excess(w, x_mean, y_mean, len(X))
+        for k in np.flatnonzero(~(excess <= limit))[::-1]:
+            excess[k] = careful_excess(*given, lams[k], w[k], b[k], intercept, limit)
+            if not excess[k] <= limit:
+                break
         if len(short_X) < len(X) and len(lams) > 1:
             # One late knot is tried on the data as they came, which tests the shortening too.
-            pairs += _knot_bounds(X, y, norms, lams[-2:-1], w[-2:-1])
-    primal, dual = max(pairs, key=lambda pair: pair[0] - pair[1])
-    gap = max(primal - dual, 0.0)
-    certificate = Certificate(primal, "largest duality gap", gap, _TOLERANCE * float(y @ y))
+            late = _knot_bounds(X, y, norms, lams[-2:-1], w[-2:-1], len(X))
+            primal, dual = np.append(primal, late[0]), np.append(dual, late[1])
+    worst = np.argmax(primal - dual)
+    gap = max(float(primal[worst] - dual[worst]), 0.0)
+    certificate = Certificate(float(primal[worst]), "largest duality gap", gap, tolerance)
+    certificate = certificate.bounded(excess.max(), limit, noisy=True)
     warn_unless_converged(certificate, "lasso_path", SCALING_ADVICE)
-    return LassoPath(lams, w, y_mean - w @ x_mean, certificate)
+    return LassoPath(lams, w, b, certificate)
 
 
-def _knot_bounds(
-    X: Array, y: Array, norms: Array, lams: Array, w: Array
-) -> list[tuple[float, float]]:
-    """The objective and its lower bound at each knot."""
+def _knot_bounds(X: Array, y: Array, norms: Array, lams: Array, w: Array, n: int) -> Array:
+    """Three rows: the objective, its lower bound, and the excess at each knot."""
     used = np.flatnonzero(w.any(axis=0)) if len(X) < len(norms) else slice(None)
     w = w[:, used]
     residuals = y - w @ X[:, used].T
-    pairs: list[tuple[float, float]] = []
+    sizes = np.column_stack([np.abs(w).sum(axis=1), np.abs(w) @ norms[used]])
+    found = np.empty((3, len(w)))
     for start in range(0, len(w), _KNOTS_AT_ONCE):
         some = slice(start, start + _KNOTS_AT_ONCE)
         e = residuals[some]
-        primal, dual = bounds(y, lams[some], w[some], e, e @ X, norms, used)
-        pairs += zip(primal.tolist(), dual.tolist(), strict=True)
-    return pairs
+        correlations = e @ X
+        found[:2, some] = bounds(y, lams[some], w[some], e, correlations, norms, used)
+        found[2, some] = quick_excess(y, lams[some], sizes[some], e, correlations, norms, n)
+    return found

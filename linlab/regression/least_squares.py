@@ -6,6 +6,7 @@ from typing import Any
 from numpy.typing import ArrayLike
 
 from linlab.core.certificates import warn_unless_converged
+from linlab.core.columns import column_names
 from linlab.core.fits import LinearFit
 from linlab.core.inputs import regression_data
 from linlab.optim import refined_qr
@@ -37,8 +38,9 @@ def least_squares(X: ArrayLike, y: ArrayLike, intercept: bool = True) -> LeastSq
     >>> fit.w, round(fit.b, 4)
     (array([0.5]), 0.6667)
     """
+    columns = column_names(X)
     X, y = regression_data(X, y)
     w, b, rank = refined_qr.solve(X, y, intercept)
     certificate = certify(X, y, w, b, 0.0, intercept)
     warn_unless_converged(certificate, "least_squares", SCALING_ADVICE)
-    return LeastSquaresFit("Least squares", w, b, certificate, rank)
+    return LeastSquaresFit("Least squares", w, b, certificate, rank, columns=columns)

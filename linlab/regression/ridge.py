@@ -3,11 +3,13 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from linlab.core.arrays import Array, centre, column_norms
+from linlab.core.arrays import Array, centre
 from linlab.core.certificates import warn_unless_converged
+from linlab.core.columns import column_names
 from linlab.core.fits import LinearFit
 from linlab.core.inputs import non_negative, regression_data
 from linlab.optim import refined_qr
+from linlab.optim.columns import row_space
 from linlab.regression.stationarity import SCALING_ADVICE, certify
 
 
@@ -23,27 +25,24 @@ def ridge(X: ArrayLike, y: ArrayLike, lam: float, intercept: bool = True) -> Lin
     >>> ll.ridge([1, 2, 3], [1, 2, 2], lam=2).w
     array([0.25])
     """
+    columns = column_names(X)
     X, y = regression_data(X, y)
     lam = non_negative(lam, "lam")
-    if lam == 0:
-        w, b, _ = refined_qr.solve(X, y, intercept)
-    else:
-        X_centred, x_mean = centre(X, intercept)
-        y_centred, y_mean = centre(y, intercept)
-        w = _solve(X_centred, y_centred, lam)
-        b = float(y_mean - x_mean @ w)
+    w, b = weights(X, y, lam, intercept)
     certificate = certify(X, y, w, b, lam, intercept)
     warn_unless_converged(certificate, "ridge", SCALING_ADVICE)
-    return LinearFit(f"Ridge, lam = {lam:.4g}", w, b, certificate)
+    return LinearFit(f"Ridge, lam = {lam:.4g}", w, b, certificate, columns=columns)
 
 
-def _solve(X: Array, y: Array, lam: float) -> Array:
-    """Ridge is least squares on d extra rows, each of which asks one weight to be zero."""
-    n, d = X.shape
-    if d <= n:
-        stacked = np.vstack([X, np.sqrt(lam) * np.eye(d)])
-        return refined_qr.solve(stacked, np.append(y, np.zeros(d)))[0]
-    # The solution lies in the row space, which has only n dimensions.
-    order = np.argsort(-column_norms(X))  # QR is accurate with large rows first.
-    Q, R = np.linalg.qr(X.T[order])
-    return (Q @ _solve(R.T, y, lam))[np.argsort(order)]
+def weights(X: Array, y: Array, lam: float, intercept: bool) -> tuple[Array, float]:
+    """The w and b of ridge regression, from clean inputs."""
+    if lam == 0:
+        return refined_qr.solve(X, y, intercept)[:2]
+    X, x_mean = centre(X, intercept)
+    y, y_mean = centre(y, intercept)
+    X, rotation = row_space(X)
+    # Ridge is least squares on d extra rows, each of which asks one weight to be zero.
+    d = X.shape[1]
+    w = refined_qr.solve(np.vstack([X, np.sqrt(lam) * np.eye(d)]), np.append(y, np.zeros(d)))[0]
+    w = w if rotation is None else rotation @ w
+    return w, float(y_mean - x_mean @ w)

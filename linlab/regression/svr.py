@@ -3,19 +3,30 @@
 Smola and Schölkopf (2004) give a tutorial on the problem that is solved here.
 """
 
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from linlab.core import threads
-from linlab.core.arrays import Array
+from linlab.core.arrays import EPS, Array, centre
 from linlab.core.certificates import KKTCertificate, warn_unless_converged
+from linlab.core.columns import column_names
 from linlab.core.inputs import as_vector, non_negative, positive, whole_number
-from linlab.kernels import Kernel
+from linlab.core.steps import Steps
+from linlab.kernels import Kernel, Linear
+from linlab.kernels.evidence import Evidence
 from linlab.kernels.fits import KernelFit
-from linlab.kernels.rkhs import gram_times, sparse_expansion
-from linlab.kernels.solving import LINEAR, SCALING_ADVICE, kernel_data, maximise_dual
+from linlab.kernels.rkhs import gram_times, sparse_expansion, with_weights
+from linlab.kernels.solving import (
+    LINEAR,
+    SCALING_ADVICE,
+    STEPS_ADVICE,
+    allowed_share,
+    kernel_data,
+    solve_dual,
+)
 
 
 def dual_problem(y: Array, C: float, epsilon: float) -> tuple[Array, Array, Array]:
@@ -45,31 +56,88 @@ def svr(
         nothing.
     :param kernel: A kernel from ``ll.kernels``, or a function that gives the Gram matrix of two
         arrays.
-    :param tol: The largest KKT violation allowed, in the units of y.
+    :param tol: The largest KKT violation allowed, in the units of y. If y's range is below 1, it
+        is a share of that range.
     :param max_iter: The most steps of SMO. After them it gives up, with a warning.
     :returns: A ``KernelFit``. Its ``alpha`` is α − α*, which is 0 for an example inside the tube.
 
     >>> ll.svr([0, 2], [0, 4], C=10, epsilon=1).predict([0, 2]).round(6)
     array([1., 3.])
     """
+    columns = column_names(X)
     y = as_vector(y)
     C = positive(C, "C")
     epsilon = non_negative(epsilon, "epsilon")
     tol = positive(tol, "tol")
     max_iter = whole_number(max_iter, "max_iter", least=1)
     kernel, X = kernel_data(kernel, X, y)
-    n = len(y)
-    problem = dual_problem(y - y.mean(), C, epsilon)
+    problem = _Problem(kernel, X, y, C, epsilon, tol)
+    dual = dual_problem(centre(y)[0], C, epsilon)
+    steps = Steps()
     with threads.suited_to(X.size):
-        beta = maximise_dual(kernel, X, *problem, tol, max_iter)
-        alpha = beta[:n] + beta[n:]
-        h = sparse_expansion(kernel, X, alpha)
-        values = gram_times(kernel, X, alpha)
-    floor, ceiling = _intercept_range(y - values, alpha, C, epsilon)
-    b = (floor + ceiling) / 2
-    certificate = _certify(y, values, alpha, b, C, epsilon, tol)
-    warn_unless_converged(certificate, "svr", SCALING_ADVICE)
-    return KernelFit(f"SVR, C = {C:.4g}, epsilon = {epsilon:.4g}", alpha, h, b, certificate)
+        fit = solve_dual(kernel, X, dual, problem.tolerance, max_iter, steps, problem.fit)
+    ran_out = steps.taken >= max_iter and not fit.certificate.undecided
+    advice = STEPS_ADVICE if ran_out else f"{SCALING_ADVICE} A large y needs scaling too."
+    warn_unless_converged(fit.certificate, "svr", advice)
+    return replace(fit, columns=columns, steps=steps.taken)
+
+
+@dataclass(frozen=True)
+class _Problem:
+    kernel: Kernel
+    X: Array
+    y: Array
+    C: float
+    epsilon: float
+    tol: float
+
+    @property
+    def tolerance(self) -> float:
+        """In the units of y. Unless it shrank with a small y, a constant would meet it."""
+        return self.tol * min(1.0, float(np.ptp(self.y)) or 1.0)
+
+    def fit(self, beta: Array, w: Array | None = None) -> KernelFit:
+        """The function that SMO's variables give, with everything worked out afresh."""
+        kernel, X = self.kernel, self.X
+        alpha = beta[: len(X)] + beta[len(X) :]
+        if isinstance(kernel, Linear):
+            w = alpha @ centre(X)[0] if w is None else w
+            h = Evidence.of_weights(X, w, alpha, intercept=True)
+        else:
+            values = gram_times(kernel, X, alpha)
+            h = Evidence.of_expansion(kernel, X, kernel.diagonal(X), alpha, values, intercept=True)
+        floor, ceiling = _intercept_range(self.y - h.values, alpha, self.C, self.epsilon)
+        b = (floor + ceiling) / 2
+        square = float(alpha @ h.values if w is None else w @ w)
+        certificate = self._certify(h, square, alpha, b, max(0, floor - b, b - ceiling))
+        method = f"SVR, C = {self.C:.4g}, epsilon = {self.epsilon:.4g}"
+        return KernelFit(
+            method, alpha, with_weights(sparse_expansion(kernel, X, alpha), w), b, certificate
+        )
+
+    def _certify(
+        self, h: Evidence, square: float, alpha: Array, b: float, violation: float
+    ) -> KKTCertificate:
+        y, C, epsilon = self.y, self.C, self.epsilon
+        sizes = np.abs(alpha)
+        residuals = {
+            # A share, which must meet tol however small y is.
+            "balance": abs(alpha.sum()) / (sizes.sum() or 1) * self.tolerance / self.tol,
+            "bounds": max(0, sizes.max() - C),
+            "tube": violation,
+        }
+        beyond = np.abs(y - b - h.values) - epsilon
+        centred = centre(y)[0]
+        gain = float(alpha @ centred - epsilon * sizes.sum())
+        primal = square / 2 + C * np.maximum(0, beyond).sum()
+        # A large C would magnify the last digits of f, so the tube is widened by a trace.
+        trace = 2 * max(self.tolerance, 1e-6 * np.ptp(y)) + 16 * EPS * np.abs(y).max()
+        errors = h.score_errors(b) + EPS * np.abs(y)
+        upper = h.square / 2 + C * np.maximum(0, beyond + errors - trace).sum()
+        lower = max(h.lower_bound(gain, float(sizes @ (np.abs(centred) + epsilon))), 0.0)
+        certificate = KKTCertificate.of(primal, lower, residuals, self.tolerance)
+        noisy = certificate.value <= self.tolerance or errors.max() > self.tolerance / 10
+        return certificate.bounded(upper - lower, allowed_share(self.tol) * lower, noisy)
 
 
 def _intercept_range(
@@ -79,17 +147,3 @@ def _intercept_range(
     floor = (residual - np.where(alpha >= 0, epsilon, -epsilon))[alpha < C].max()
     ceiling = (residual - np.where(alpha > 0, epsilon, -epsilon))[alpha > -C].min()
     return float(floor), float(ceiling)
-
-
-def _certify(
-    y: Array, values: Array, alpha: Array, b: float, C: float, epsilon: float, tol: float
-) -> KKTCertificate:
-    floor, ceiling = _intercept_range(y - values, alpha, C, epsilon)
-    residuals = {
-        "balance": abs(alpha.sum()) / (np.abs(alpha).sum() or 1),
-        "bounds": max(0, np.abs(alpha).max() - C),
-        "tube": max(0, floor - b, b - ceiling),
-    }
-    primal = alpha @ values / 2 + C * np.maximum(0, np.abs(y - values - b) - epsilon).sum()
-    dual = alpha @ (y - y.mean()) - epsilon * np.abs(alpha).sum() - alpha @ values / 2
-    return KKTCertificate.of(primal, dual, residuals, tol)

@@ -1,14 +1,15 @@
 """Choose a model's settings by cross-validation, with nothing leaking between the folds."""
 
 import itertools
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence, Sized
+from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
 
 import numpy as np
 
 from linlab.core.arrays import Array
+from linlab.core.columns import Names, by_name, column_names
 from linlab.core.fits import Result
 from linlab.core.inputs import as_examples, as_matrix
 from linlab.selection.features import standardise
@@ -21,6 +22,7 @@ class Standardised(Result):
 
     model: Any
     training: Array
+    columns: Names = field(default=None, kw_only=True)
 
     def predict(self, X: Any) -> Array:
         """Standardise the examples like the training data, and apply the model.
@@ -28,7 +30,7 @@ class Standardised(Result):
         :param X: New examples, a row each, in the features' original units.
         :returns: A value or a label for each example.
         """
-        return self.model.predict(standardise(X, like=self.training))
+        return self.model.predict(standardise(by_name(X, self.columns), like=self.training))
 
     def _summary(self) -> tuple[str, dict[str, Any]]:
         heading, rows = self.model._summary()
@@ -46,6 +48,7 @@ class Tuning(Result):
     error: float
     errors: Array
     fit: Any
+    columns: Names = field(default=None, kw_only=True)
 
     def predict(self, X: Any) -> Array:
         """Predict with the best settings' fit to all the data.
@@ -53,7 +56,7 @@ class Tuning(Result):
         :param X: New examples, of the same kind and in the same units as those given to ``tune``.
         :returns: A value or a label for each example.
         """
-        return self.fit.predict(X)
+        return self.fit.predict(by_name(X, self.columns))
 
     def _summary(self) -> tuple[str, dict[str, Any]]:
         return f"The best of {self.errors.size} settings", {**self.best, "error": self.error}
@@ -104,6 +107,7 @@ def tune(
     >>> ll.tune(ll.ridge, range(9), range(9), {"lam": [0.1, 10]}, k=3).best
     {'lam': 0.1}
     """
+    _require_lists(grid)
     trials = [dict(zip(grid, values, strict=True)) for values in itertools.product(*grid.values())]
     if not trials:
         raise ValueError("grid has a setting with no values to try")
@@ -116,11 +120,28 @@ def tune(
     )
     best = int(np.argmin(errors))
     shape = [len(values) for values in grid.values()]
-    return Tuning(trials[best], float(errors[best]), errors.reshape(shape), learners[best](X, y))
+    fit = learners[best](X, y)
+    return Tuning(
+        trials[best], float(errors[best]), errors.reshape(shape), fit, columns=column_names(X)
+    )
+
+
+def _require_lists(grid: Any) -> None:
+    if not isinstance(grid, Mapping):
+        raise ValueError(f"grid must be a dict such as {{'lam': [0.1, 1]}}, not {grid!r}")
+    for name, values in grid.items():
+        if (
+            isinstance(values, str)
+            or not isinstance(values, Sized)
+            or getattr(values, "ndim", 1) == 0
+        ):
+            raise ValueError(
+                f"grid must have a list of values for each setting; pass {{{name!r}: [{values!r}]}}"
+            )
 
 
 def _standardised(learn: Callable[[Array, Any], Predictor], X: Any, y: Any) -> Standardised:
-    return Standardised(learn(standardise(X), y), as_matrix(X))
+    return Standardised(learn(standardise(X), y), as_matrix(X), columns=column_names(X))
 
 
 def _plain(examples: Array) -> list[Any]:

@@ -31,7 +31,13 @@ def mean_squared_error(y: ArrayLike, predicted: ArrayLike) -> float:
     >>> ll.mean_squared_error([1, 2], [1, 5])
     4.5
     """
-    y, predicted = as_vector(y), as_vector(predicted, "predicted")
+    try:
+        y = as_vector(y)
+    except ValueError as fault:
+        if as_labels(y).dtype.kind not in "OSU":
+            raise
+        raise ValueError(f"{fault}; to score a classifier, pass error=ll.error_rate") from None
+    predicted = as_vector(predicted, "predicted")
     require_same_length(y=y, predicted=predicted)
     return float(np.mean((y - predicted) ** 2))
 

@@ -317,3 +317,28 @@ def test_a_quadratic_program_matches_non_negative_least_squares(seed):
 def test_an_infeasible_program_warns():
     with pytest.warns(ll.ConvergenceWarning, match="infeasible"):
         ll.solve_qp([[1]], [0], [[1], [-1]], [0, -1])
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize(
+    ("program", "least"),
+    [
+        ((np.zeros((2, 2)), [1, 0], [[-1, 0], [0, 1], [0, -1]], [0, 1, 3]), 0),
+        ((np.zeros((2, 2)), [1, 0], -np.eye(2), [0, 0]), 0),
+        ((np.zeros((2, 2)), [-1, -1], [[1, 1], [-1, 0], [0, -1]], [1, 0, 0]), -1),
+        # The soft margin of x = ∓1 at C = ¼, in (w, t, ξ): any t from −½ to ½ is optimal.
+        (
+            (
+                np.diag([1, 0, 0, 0]),
+                [0, 0, 0.25, 0.25],
+                [[-1, -1, -1, 0], [-1, 1, 0, -1], [0, 0, -1, 0], [0, 0, 0, -1]],
+                [-1, -1, 0, 0],
+            ),
+            0.375,
+        ),
+        ((np.eye(2), [1, 1], -np.eye(2), [0, 0]), 0),
+        ((np.diag([1, 1, 0]), [0, 0, 0], [[-1, -2, 1], [-2, 0, 1]], [-1, -1]), 0),
+    ],
+)
+def test_a_program_whose_optimum_is_zero_or_not_unique_is_certified(program, least):
+    assert ll.solve_qp(*program).certificate.objective == pytest.approx(least, abs=1e-9)

@@ -116,3 +116,9 @@ def test_the_splice_data():
     X, y = ll.data.splice()
     assert {len(x) for x in X} == {60}
     assert [np.sum(y == kind) for kind in ("EI", "IE", "N")] == [767, 768, 1655]
+
+
+def test_a_polynomial_kernel_without_a_penalty_is_polynomial_regression():
+    x, y = ll.data.noisy_wave()
+    fit = ll.kernel_ridge(x, y, 0, Polynomial(3))
+    assert_allclose(fit.predict(x), np.polyval(np.polyfit(x, y, 3), x), atol=1e-8)

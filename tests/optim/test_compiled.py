@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+from unittest.mock import Mock
 
 import numpy as np
 import pytest
@@ -90,3 +91,17 @@ ll.svc(X, y)
 assert "numba" in sys.modules
 """
     subprocess.run([sys.executable, "-c", program], check=True)
+
+
+def test_code_is_compiled_where_no_cache_can_be_written(monkeypatch):
+    from numba.core import caching
+
+    def double(x):
+        return 2 * x
+
+    # This is how numba finds every one of its folders when they are all read-only.
+    monkeypatch.setattr(
+        caching._CacheLocator, "ensure_cache_path", Mock(side_effect=PermissionError)
+    )
+    compiled = jit._compiled(double)
+    assert compiled(21) == 42 and compiled.signatures
