@@ -33,7 +33,7 @@ class Step:
 
     :param formula: The new line, as numpy would write it, such as ``"X.T @ X @ w == X.T @ y"``.
     :param reason: A few words on why it follows, with any LaTeX between dollar signs.
-    :param using: Equations, whose left sides are replaced wherever they are written in either line.
+    :param using: Equations, whose left sides are replaced wherever they appear in either line.
         One with a free index is assumed for every value of it.
     :param times: The invertible factor by which both sides, or a matrix's rows, were multiplied.
         For an inequality its sign must be known.
@@ -125,7 +125,7 @@ class Derivation:
         testimony = examine(claim)
         if found := testimony.counterexample:
             if testimony.undefined:
-                return "undefined", f"{testimony.undefined} {found}", found
+                return "undefined", f"{testimony.undefined} {found}".strip(), found
             return "false", f"{step.formula} does not follow from {before}: {found}", found
         if not testimony.met:
             return "untried", "no numbers were found that meet the assumptions", None

@@ -49,12 +49,12 @@ class Counterexample:
 
     def __str__(self) -> str:
         numbers = ", ".join(f"{name} = {_written(value)}" for name, value in self.values.items())
-        where = f"with {numbers}" if numbers else "worked out in numbers"
+        where = f"with {numbers}" if numbers else ""
         if self.before is None:
             return where
         digits = 6 if _written(self.before) != _written(self.after) else 17
         before, after = _written(self.before, digits), _written(self.after, digits)
-        return f"{where}, the line before is {before} and this line is {after}"
+        return f"{where}{where and ', '}the line before is {before} and this line is {after}"
 
 
 def _written(value: Any, digits: int = 6) -> str:

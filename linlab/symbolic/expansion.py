@@ -11,7 +11,10 @@ _TERM = 5  # The work of making one term, against that of visiting one node.
 
 def expand(expression: sp.Expr) -> sp.Expr:
     limits.spend(_TERM * count_terms(expression))
-    return sp.expand(expression, log=False)
+    # Sums are kept whole, or sympy would make the exponential of one into a product.
+    hidden = {total: sp.Dummy(real=True) for total in expression.atoms(sp.Sum)}
+    expanded = sp.expand(expression.xreplace(hidden), log=False)
+    return expanded.xreplace({name: total for total, name in hidden.items()})
 
 
 def count_terms(expression: sp.Basic) -> int:

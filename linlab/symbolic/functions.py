@@ -4,11 +4,12 @@ sympy works over the complex numbers, where √a² is a for every a. So no root,
 quotient is handed to it before this check.
 """
 
+import math
 from dataclasses import dataclass
 
 import sympy as sp
 
-from linlab.symbolic import limits
+from linlab.symbolic import limits, sums
 from linlab.symbolic.errors import DomainError, UnprovedError
 from linlab.symbolic.expansion import count_terms, expand, fraction
 from linlab.symbolic.signs import (
@@ -107,6 +108,8 @@ class Functions:
         if value.has(sp.log):  # sympy makes exp(k log x) into a power.
             value = expand(value)
             _limit_exponent(value)
+        count_terms(value)
+        limits.at_most(limits.EXP_CONSTANT, abs(_constant_term(value)), "a constant under exp")
         return sp.exp(value)
 
     def log(self, value: sp.Expr) -> sp.Expr:
@@ -126,7 +129,7 @@ class Functions:
         if value.is_Pow:
             return value.exp * self._log_of_magnitude(value.base, combine)
         if value.is_Add and combine and not value.has(Nudge):
-            top, bottom = map(sp.factor_terms, fraction(value))
+            top, bottom = map(sp.factor_terms, fraction(sums.unified(value)))
             return self._log_of_magnitude(top, False) - self._log_of_magnitude(bottom, False)
         return sp.log(self.abs(value))
 
@@ -151,6 +154,18 @@ def expectation(value: sp.Expr, random: list[sp.Symbol]) -> sp.Expr:
 
 def _unmoved(value: sp.Expr) -> sp.Expr:
     return value.xreplace(dict.fromkeys(value.atoms(Nudge), sp.S.Zero))
+
+
+def _constant_term(value: sp.Expr) -> float:
+    """sympy finds the sign of a constant by evaluating it, which for a tower would never end."""
+    if value.is_number:
+        return float(value)
+    if value.is_Add or value.is_Mul:
+        parts = [_constant_term(part) for part in value.args]
+        return sum(parts) if value.is_Add else math.prod(parts)
+    if value.is_Pow and value.exp.is_Integer and value.exp > 0:
+        return math.prod([_constant_term(value.base)] * int(value.exp))
+    return 0
 
 
 def _limit_exponent(exponent: sp.Expr) -> None:

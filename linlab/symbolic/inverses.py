@@ -37,6 +37,9 @@ class Inverses:
             raise UnprovedError("it inverts a matrix that varies in a sum, a derivative or a mean")
         if _is_identity(A):
             return A
+        if len(A.terms) == 1 and self.functions.signs(A.terms[0][0]) <= NON_ZERO:
+            weight, rest = A.terms[0]
+            return tensors.combination([(1 / weight, self.of(rest))])
         for known, inverse in self.named:
             if tensors.equal(known, A):
                 return replace(inverse, inverse_of=A)

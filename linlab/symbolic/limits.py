@@ -16,6 +16,7 @@ PARTS = 3000  # Names, numbers and operations, with the definitions written out.
 DIGITS = 15  # Of a written number. A float keeps this many exactly.
 COMPUTED_DIGITS = 100
 EXPONENT = 32
+EXP_CONSTANT = 200  # The constant term in the argument of exp.
 SIZE = 12  # Of a vector or a matrix whose size is a number.
 INVERSE_SIZE = 4
 DERIVATIVES = 2  # One inside another.

@@ -1,6 +1,7 @@
 """What a formula means: from its tree to sympy expressions for its entries."""
 
 import ast
+import contextlib
 import functools
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
@@ -9,7 +10,8 @@ from typing import Any
 import sympy as sp
 
 from linlab.symbolic import limits, signs, sums, tensors
-from linlab.symbolic.errors import DomainError, FormulaError
+from linlab.symbolic.equations import Equation, entrywise
+from linlab.symbolic.errors import DomainError, FormulaError, UnprovedError
 from linlab.symbolic.expansion import count_terms
 from linlab.symbolic.functions import Functions, Nudge, expectation
 from linlab.symbolic.inverses import Inverses, determinant
@@ -57,6 +59,17 @@ class Meaning:
     @property
     def functions(self) -> Functions:
         return self._inverses.functions
+
+    @functools.cached_property
+    def equations(self) -> list[Equation]:
+        """The rules, entry by entry."""
+        plain = self._but(rules=())
+        found: list[Equation] = []
+        for rule in map(parse, self.rules):
+            assert isinstance(rule, ast.Compare)
+            with contextlib.suppress(DomainError, UnprovedError):
+                found += entrywise(plain.of(rule.left), plain.of(rule.comparators[0]))
+        return found
 
     def _but(self, **changes: Any) -> "Meaning":
         return replace(self, known=self._inverses, **changes)

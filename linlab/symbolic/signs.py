@@ -41,8 +41,12 @@ class Fact:
 def signs(value: sp.Expr, facts: tuple[Fact, ...]) -> Signs:
     """Every sign that has not been ruled out. The value must be real."""
     found = _signs(value, facts)
+    if not _settled(found) and value.is_Mul and value.has(sp.Add):
+        found &= functools.reduce(_product, (signs(part, facts) for part in value.args))
+    if not _settled(found) and value.is_Pow and value.exp == -1:
+        found &= signs(value.base, facts)
     if not _settled(found) and value.has(sp.Add):
-        top, bottom = fraction(value)
+        top, bottom = fraction(sums.unified(value))
         found &= _product(_signs(top, facts), _signs(bottom, facts) - {0})
     if not _settled(found) and value.is_Add and value.is_polynomial():
         found &= _as_quadratic(expand(value), facts)

@@ -39,6 +39,15 @@ def simplest(expression: sp.Expr) -> sp.Expr:
     return _standard_form(expression, depth=0)
 
 
+def unified(expression: sp.Expr) -> sp.Expr:
+    """With one spelling for equal sums, and no standard names, which a later sum could capture."""
+    found = sorted(expression.atoms(sp.Sum), key=sp.default_sort_key)
+    if len(found) < 2:
+        return expression
+    first: dict[sp.Expr, sp.Expr] = {}
+    return expression.xreplace({total: first.setdefault(simplest(total), total) for total in found})
+
+
 def ratios(a: sp.Expr, b: sp.Expr) -> list[sp.Expr]:
     """The numbers c for which some term of a cancels in a − c b."""
     first, second = (simplest(each).as_coefficients_dict() for each in (a, b))
@@ -149,11 +158,10 @@ def _standard_sum(ranges: Ranges, body: sp.Expr, depth: int) -> sp.Expr:
 
 def _standard_inside(body: sp.Expr, depth: int) -> sp.Expr:
     """Standardise the sums that sit inside a root, a denominator or a function."""
-    return sp.Mul(
-        *(
-            factor.func(*(_standard_form(argument, depth) for argument in factor.args))
-            if factor.has(sp.Sum)
-            else factor
-            for factor in sp.Mul.make_args(body)
-        )
-    )
+
+    def standard(factor: sp.Expr) -> sp.Expr:
+        if isinstance(factor, sp.Sum):  # Two roots of it have met.
+            return _standard_form(factor, depth)
+        return factor.func(*(_standard_form(argument, depth) for argument in factor.args))
+
+    return sp.Mul(*(standard(f) if f.has(sp.Sum) else f for f in sp.Mul.make_args(body)))

@@ -77,6 +77,7 @@ ASSUMPTIONS = [
     *("a > 0", "a < 0", "x >= 0", "x >= 1", "b != 0", "a > b", "a * b > 0", "z[i] > 0", "y <= 0"),
     *("w != 0", "invertible(A)", "invertible(B)", "invertible(A @ B)", "h > 0", "z[i] >= y[k]"),
     *("a == b", "y[k]**2 == 1", "z[k] == 0", "w == v", "G[i, k] == z[i]", "E(h) == 0", "A == A.T"),
+    *("w @ X[i] == y[i]", "norm(w) == 1", "a * x == 1", "a**2 == b", "w == X.T @ z", "z @ y == 0"),
 ]
 TOKENS = "( ) [ ] , . + - * ** / @ == < != 0 1 99 0.5 a w A i n T if for in sum E inv not : = #"
 

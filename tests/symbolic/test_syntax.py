@@ -93,6 +93,7 @@ def test_a_size_cannot_be_a_symbol_too():
         ("(x**32)**32", "an exponent"),
         ("2**(x + 99999999999)", "an exponent"),
         ("exp(99999999999 * log(2))", "an exponent"),
+        ("log(1 + exp(exp(exp(exp(9)))))", "a constant under exp"),
         ("((99**32)**32)**32", "digits in a result"),
         ("(a + b + x + p + s + 1)**32", "terms"),
         ("diff(diff(diff(x, x), x), x)", "nested derivatives"),
