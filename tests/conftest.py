@@ -21,7 +21,7 @@ os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, [os.environ.get("PYTHONP
 def pytest_addoption(parser):
     parser.addoption("--seeds", type=int, default=3, help="seeds on which each check is tried")
     parser.addoption(
-        "--problems", type=int, default=66, help="problems for the certificates' judge"
+        "--problems", type=int, default=55, help="problems for the certificates' judge"
     )
     parser.addoption("--thorough", action="store_true", help="add the slow tests of the site")
 

@@ -64,9 +64,11 @@ def bound(
     margins = y * (h.values - t) - errors
     lower = h.lower_bound(float(alpha.sum()), float(alpha.sum()))
     upper = math.inf
-    for stretch in 1 + share * np.array([0, 1e-6, 1e-4, 1e-2, 0.1, 0.2, 0.4]):
+    for stretch in (1 + share * part for part in (0, 1e-6, 1e-4, 1e-2, 0.1, 0.2, 0.4)):
         slack = np.maximum(0, 1 - stretch * margins).sum()
         upper = min(upper, stretch**2 * h.square / 2 + (C * slack if slack else 0))
+        if upper - lower <= 1e-4 * share * lower:
+            break
     noisy = certificate.value <= certificate.tolerance or errors.max() > certificate.tolerance / 10
     certificate = replace(certificate, dual_objective=max(certificate.dual_objective, lower))
     return certificate.bounded(upper - lower, share * lower, noisy)

@@ -3,12 +3,17 @@
 from collections.abc import Hashable
 from typing import Any
 
+import numpy as np
+
 Names = tuple[Hashable, ...] | None
 
 
 def column_names(X: Any) -> Names:
     """The names in a data frame, and None for anything else."""
-    return tuple(X.columns) if hasattr(X, "columns") else None
+    if not hasattr(X, "columns"):
+        return None
+    names = tuple(X.columns)  # In some libraries these are the columns themselves.
+    return None if any(hasattr(name, "__array__") and np.ndim(name) for name in names) else names
 
 
 def by_name(X: Any, names: Names) -> Any:
@@ -17,7 +22,9 @@ def by_name(X: Any, names: Names) -> Any:
     if names is None or given is None or given == names:
         return X
     if set(given) == set(names) and len(given) == len(names) == len(set(names)):
-        return X[list(names)]
+        # pandas would take the names False and True for a mask.
+        order = [given.index(name) for name in names]
+        return X.iloc[:, order] if hasattr(X, "iloc") else X[list(names)]
     if any(each == tuple(range(len(each))) for each in (given, names)):
         return X  # pandas numbers the columns that nobody has named.
     missing = [name for name in names if name not in given]

@@ -19,6 +19,7 @@ SCALING_ADVICE = "Scale the features, for example with ll.standardise, or regula
 STEPS_ADVICE = f"{SCALING_ADVICE} Or raise max_iter."
 
 _MANY_FEATURES = 100
+_MOST_DENSE = 2000  # The interior-point method's largest system.
 
 
 def kernel_data(kernel: Any, X: Any, y: Array) -> tuple[Kernel, Array]:
@@ -82,7 +83,7 @@ def solve_dual(
     def by_smo(limit: int) -> Any:
         return fit(maximise_dual(kernel, X, *dual, tol, limit, steps), None)
 
-    if not isinstance(kernel, Linear):
+    if not isinstance(kernel, Linear) or min(X.shape) > _MOST_DENSE:
         return by_smo(most)
     p, _, high = dual
     lossy = _gram_loses_digits(X, float(high.max()), tol)

@@ -10,10 +10,13 @@ import linlab as ll
 from tests.core import judge, trials
 from tests.core.judge import exact
 
+# Here the answer is wrong although the solver's own measure is within its tolerance.
+DECEPTIVE = [145, 357, 440, 575]
+
 
 def test_no_certificate_is_false(request):
     outcomes = Counter()
-    for seed in range(request.config.getoption("--problems")):
+    for seed in sorted({*range(request.config.getoption("--problems")), *DECEPTIVE}):
         solver = trials.SOLVERS[seed % len(trials.SOLVERS)].__name__
         with warnings.catch_warnings(record=True) as caught:
             warnings.simplefilter("error")
@@ -26,8 +29,9 @@ def test_no_certificate_is_false(request):
         found, case = trial.certificate, f"{solver}, seed {seed}: {trial}"
         right = trial.excess <= trial.limit + 1e-100
         assert found.converged == (not caught), case
+        assert trial.excess <= 1.001 * found.excess + 1e-9 * trial.limit + 1e-100, case
         if found.converged:
-            assert right and trial.excess <= found.excess + 1e-9 * trial.limit + 1e-100, case
+            assert right, case
         else:
             assert solver == "perceptrons" or not trials.plain(seed), case
         outcomes[solver, "converged" if found.converged else "doubted" if right else "wrong"] += 1

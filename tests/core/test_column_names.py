@@ -48,6 +48,13 @@ def test_standardising_like_another_table():
     assert_allclose(ll.standardise(TABLE[["b", "a"]], like=TABLE), expected)
 
 
+def test_names_that_look_like_a_mask():
+    table = pd.DataFrame(X, columns=[False, True])
+    assert_allclose(
+        ll.ridge(table, Y, 1).predict(table.iloc[:, ::-1]), ll.ridge(X, Y, 1).predict(X)
+    )
+
+
 def test_repeated_names_cannot_be_reordered():
     with pytest.raises(ValueError, match="repeats a name"):
         ll.least_squares(TABLE[["a", "a", "b"]], Y).predict(TABLE[["a", "b", "a"]])
