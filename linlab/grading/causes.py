@@ -1,8 +1,10 @@
 """The slips that any task can meet. One is named only if it accounts for every case."""
 
 import contextlib
+import functools
 import itertools
 import numbers
+import operator
 import warnings
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -45,8 +47,8 @@ _OF_THE_RESULT: list[tuple[str, str, Callable[[Any], Any]]] = [
 ]
 _OF_A_NUMBER: list[tuple[str, str, Callable[[Any], Any]]] = [
     ("sign", "had the opposite sign", lambda p: -p),
-    ("ignored", "were 0: it has no effect on yours", lambda p: 0 * p),
-    ("ignored", "were 1: it has no effect on yours", lambda p: p**0),
+    ("ignored", "were 0. Is it left out?", lambda p: 0 * p),
+    ("ignored", "were 1. Is it left out?", lambda p: p**0),
     ("doubled", "were twice as large. Look for a factor of 2", lambda p: 2 * p),
     ("halved", "were half as large. Look for a factor of 2", lambda p: p / 2),
     ("squared", "were squared. Look at its power", lambda p: p**2),
@@ -149,7 +151,7 @@ def of_values(trial: Trial, typed: bool = False) -> Cause | None:
         cause = _of_order(trial) or _of_an_argument(trial, typed)
         if not cause and replace(trial, tolerance=1e-2 if typed else 1e-3).matches(wanted):
             cause = (_ROUNDED, "rounded") if typed else (_CLOSE, "close")
-        return cause or _of_a_factor_or_term(trial)
+        return cause or _of_a_factor_or_term(trial) or (_of_a_monomial(trial) if typed else None)
 
 
 def _of_one_part(trial: Trial) -> Cause | None:
@@ -214,10 +216,14 @@ def _misreadings(case: Case, whole_numbers: bool) -> Iterator[tuple[str, str, Ca
             _OF_A_WIDTH * (key == "sigma" and not whole_numbers) + _OF_A_NUMBER
         ):
             yield f"{key}-{name}", f"`{key}` {clause}", changing(key, change)
+    for key in (key for key in scalars if isinstance(case[key], numbers.Integral)):
+        for side, word in ((1, "larger"), (-1, "smaller")):
+            clause = f"`{key}` were {word} by 1. Look for a count that is out by one"
+            yield f"{key}-out-by-one", clause, changing(key, functools.partial(operator.add, side))
     for key in vectors:
         yield (
             f"{key}-ignored",
-            f"`{key}` were all ones: it is left out",
+            f"`{key}` were all ones. Is it left out?",
             changing(key, np.ones_like),
         )
         yield f"{key}-sign", f"`{key}` had the opposite sign", changing(key, np.negative)
@@ -244,6 +250,23 @@ def _of_a_factor_or_term(trial: Trial) -> Cause | None:
             if trial.matches(map(change, trial.wanted, sizes)):
                 return f"Yours is the right value {word} {text}. Look for that term.", "term"
     return None
+
+
+def _of_a_monomial(trial: Trial) -> Cause | None:
+    """A formula that is right but for one term, which is a product of powers of its symbols."""
+    names = list(trial.cases[0])
+    if len(trial.cases) < 3 or len(names) > 3 or any(map(np.ndim, trial.wanted)):
+        return None
+    points = np.array([[float(case[name]) for name in names] for case in trial.cases])
+    misses = np.array(trial.results, dtype=float) - np.array(trial.wanted, dtype=float)
+    powers = np.array(list(itertools.product(range(-2, 9), repeat=len(names))), dtype=float)
+    coefficients = misses / np.prod(points ** powers[:, None], axis=2)
+    fitting = powers[np.ptp(coefficients, axis=1) < 1e-9 * np.abs(coefficients[:, 0])]
+    if len(fitting) != 1 or not fitting.any():
+        return None
+    factors = zip(names, fitting[0], strict=True)
+    term = " * ".join(name + f"**{power:g}" * bool(power != 1) for name, power in factors if power)
+    return f"Multiplied out, yours is right except for its term in `{term}`.", "one-term"
 
 
 def _quantities(cases: Sequence[Case]) -> dict[str, list[float]]:

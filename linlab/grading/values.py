@@ -32,6 +32,10 @@ def agrees(got: Any, want: Any, tolerance: float = 1e-7) -> bool:
     want = np.asarray(want, dtype=float)
     if got is None or got.shape != want.shape:
         return False
+    if not np.isfinite(want).all():  # An infinite entry would allow any error in the others.
+        finite = np.isfinite(want)
+        same = np.array_equal(got[~finite], want[~finite])
+        return same and agrees(got[finite], want[finite], tolerance)
     return bool(np.all(np.abs(got - want) <= tolerance * max(np.abs(want).max(initial=0), 1e-3)))
 
 

@@ -53,6 +53,11 @@ _DESIGN_MISTAKES = [
         lambda X: np.c_[np.ones(len(X)), X],
     ),
     Mistake(
+        "ones-misplaced",
+        "Your ones come before the last column, and belong after it. `np.insert` at −1 does that.",
+        lambda X: np.insert(X.reshape(len(X), -1), -1, 1, axis=1),
+    ),
+    Mistake(
         "zeros",
         "Your new column holds zeros, so its weight could never change a prediction.",
         lambda X: np.c_[X, np.zeros(len(X))],
@@ -282,11 +287,23 @@ def _(answer: Answer, rng: Generator) -> None:
 
 @line_formula.part(1, "the intercept")
 def _(answer: Answer, rng: Generator) -> None:
-    mistake = Mistake(
-        "mean-of-y",
-        "The line's height is the mean of y at the mean of x, which need not be at x = 0.",
-        lambda n, Sy, **_: Sy / n,
-    )
+    mistakes = [
+        Mistake(
+            "mean-of-y",
+            "The line's height is the mean of y at the mean of x, which need not be at x = 0.",
+            lambda n, Sy, **_: Sy / n,
+        ),
+        Mistake(
+            "sum-for-mean",
+            "Your slope multiplies the sum Sx, where the mean of x belongs.",
+            lambda **s: s["Sy"] / s["n"] - _line(**s)[0] * s["Sx"],
+        ),
+        Mistake(
+            "adds-slope",
+            "You add the slope times the mean of x. Solve ȳ = Cx̄ + D for D.",
+            lambda **s: 2 * s["Sy"] / s["n"] - _line(**s)[1],
+        ),
+    ]
 
     def same_denominator(slope: Any, **sums: int) -> Any:
         right_slope, right_intercept = _line(**sums)
@@ -297,7 +314,7 @@ def _(answer: Answer, rng: Generator) -> None:
         Route(["slope"], lambda slope, **s: (s["Sxy"] - slope(**s) * s["Sxx"]) / s["Sx"]),
         Route(["slope"], same_denominator),
     ]
-    compare_formula(answer, "intercept", _sums(rng), lambda **s: _line(**s)[1], [mistake], routes)
+    compare_formula(answer, "intercept", _sums(rng), lambda **s: _line(**s)[1], mistakes, routes)
 
 
 projector = SET.task(
@@ -340,6 +357,12 @@ _PROJECTOR_MISTAKES = [
         "identity",
         "That is the identity of size d: the factors are in the wrong order. X comes first.",
         lambda X: np.eye(X.shape[1]),
+    ),
+    Mistake(
+        "columns-separately",
+        "You add up the projections on the single columns, which is right only when they are "
+        "orthogonal.",
+        lambda X: X / np.sum(X**2, axis=0) @ X.T,
     ),
     Mistake(
         "complement",
@@ -505,6 +528,19 @@ _ERROR_MISTAKES = [
     ),
     Mistake("no-intercept", "Your model has no intercept.", lambda **c: _error(**c, ones=False)),
     Mistake(
+        "own-mean",
+        "You centre the test rows by their own mean. The model was fitted with the mean of the "
+        "training rows.",
+        lambda X_train, X_test, **c: _error(
+            X_train, X_test=X_test - X_test.mean(axis=0) + X_train.mean(axis=0), **c
+        ),
+    ),
+    Mistake(
+        "training-count",
+        "You divide by the number of training rows. The mean is over the test rows.",
+        lambda **c: _error(**c) * len(c["y_test"]) / len(c["y_train"]),
+    ),
+    Mistake(
         "absolute",
         "That is the mean of the absolute errors. Square them.",
         lambda X_train, y_train, X_test, y_test: np.mean(
@@ -533,7 +569,7 @@ _ERROR_MISTAKES = [
 def _(answer: Answer, rng: Generator) -> None:
     cases = []
     for d in (1, 2, 4):
-        train, test = regression_cases(rng, (3 * d, d), (3 * d, d))
+        train, test = regression_cases(rng, (3 * d, d), (3 * d + 1, d))
         cases.append(
             {"X_train": train["X"], "y_train": train["y"], "X_test": test["X"], "y_test": test["y"]}
         )

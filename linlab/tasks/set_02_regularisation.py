@@ -110,6 +110,12 @@ def _through_means(X: Array, y: Array, w: Array) -> tuple[Array, float]:
     return w, float(y.mean() - X.mean(axis=0) @ w)
 
 
+def _first_weight_free(X: Array, y: Array, lam: float) -> tuple[Array, float]:
+    A = with_ones(X)
+    v = np.linalg.solve(A.T @ A + lam * np.diag(np.arange(A.shape[1]) > 0), A.T @ y)
+    return v[:-1], v[-1]
+
+
 def _penalised_intercept(X: Array, y: Array, lam: float) -> tuple[Array, float]:
     *w, b = _ridge(with_ones(X), y, lam)
     return np.array(w), b
@@ -127,6 +133,12 @@ def _(answer: Answer, rng: Generator) -> None:
             "penalised-intercept",
             "You penalised b along with w, as a column of ones does.",
             _penalised_intercept,
+        ),
+        Mistake(
+            "frees-first-weight",
+            "You leave the first weight unpenalised, and penalise b. The column of ones is the "
+            "last.",
+            _first_weight_free,
         ),
         Mistake(
             "mean-of-y",
@@ -265,7 +277,7 @@ sign_flip = SET.task(
 )
 
 
-def _first_weight(answer: Answer, lam: float) -> float:
+def _weight(answer: Answer, lam: float, which: int = 0) -> float:
     X, y = pair(answer.value(), "(X, y)")
     X, y = finite_array(X, "X", 2), finite_array(y, "y", 1)
     if X.shape != (len(y), 2):
@@ -277,18 +289,26 @@ def _first_weight(answer: Answer, lam: float) -> float:
             "The columns are dependent, so least squares has no single answer.", "dependent"
         )
     w = np.linalg.solve(X.T @ X + lam * np.eye(2), X.T @ y) if lam else np.linalg.pinv(X) @ y
-    return float(w[0]) if abs(w[0]) > 1e-9 * np.abs(w).max() else 0.0
+    return float(w[which]) if abs(w[which]) > 1e-9 * np.abs(w).max() else 0.0
+
+
+def _require_first(answer: Answer, found: str) -> None:
+    if _weight(answer, 0, 1) * _weight(answer, 1, 1) < 0:
+        raise Wrong(f"{found} It is your second weight that changes sign.", "second-weight")
 
 
 @sign_flip.part(1, "least squares gives a positive first weight")
 def _(answer: Answer, rng: Generator) -> None:
-    if (first := _first_weight(answer, 0)) <= 0:
-        raise Wrong(f"At lam = 0 the first weight is {first:.3g}.", "not-positive")
+    if (first := _weight(answer, 0)) <= 0:
+        found = f"At lam = 0 the first weight is {first:.3g}."
+        _require_first(answer, found)
+        raise Wrong(found, "not-positive")
 
 
 @sign_flip.part(2, "ridge with lam = 1 gives a negative one")
 def _(answer: Answer, rng: Generator) -> None:
-    if (first := _first_weight(answer, 1)) >= 0:
+    if (first := _weight(answer, 1)) >= 0:
+        _require_first(answer, f"At lam = 1 the first weight is still {first:.3g}.")
         raise Wrong(
             f"At lam = 1 the first weight is still {first:.3g}. When the penalty shrinks the "
             "second "
@@ -320,6 +340,11 @@ _THRESHOLD_MISTAKES = [
         "sign-lost",
         "The size is right, but the sign of z is lost.",
         lambda z, tau: np.abs(_shrunk(z, tau)),
+    ),
+    Mistake(
+        "negative-side",
+        "You subtract tau from a negative z too, which moves it away from zero.",
+        lambda z, tau: (z - tau) * (np.abs(z) > tau),
     ),
     Mistake(
         "overshoots",
@@ -382,6 +407,11 @@ _KNOT_MISTAKES = [
         "no-absolute-value",
         "A weight can also leave zero downwards.",
         lambda X, y: 2 * (X.T @ y).max(),
+    ),
+    Mistake(
+        "absolute-value-last",
+        "You take the absolute value after the maximum, and so miss a large negative entry.",
+        lambda X, y: 2 * abs((X.T @ y).max()),
     ),
     Mistake(
         "all-columns",
@@ -535,7 +565,13 @@ cv_error = SET.task(
 
 
 def _fold_errors(
-    X: Array, y: Array, lam: float, folds: list[Array], fit_to: str = "rest", ones: bool = True
+    X: Array,
+    y: Array,
+    lam: float,
+    folds: list[Array],
+    fit_to: str = "rest",
+    ones: bool = True,
+    b_times: int = 1,
 ) -> Array:
     errors = []
     for fold in folds:
@@ -545,9 +581,8 @@ def _fold_errors(
             "all": (np.arange(len(y)), fold),
             "fold": (fold, rest),
         }[fit_to]
-        errors.append(
-            ll.mean_squared_error(y[test], ll.ridge(X[train], y[train], lam, ones).predict(X[test]))
-        )
+        fit = ll.ridge(X[train], y[train], lam, ones)
+        errors.append(ll.mean_squared_error(y[test], X[test] @ fit.w + b_times * fit.b))
     return np.array(errors)
 
 
@@ -573,6 +608,16 @@ _CV_MISTAKES = [
         "sum",
         "You add the folds' errors up; average them.",
         lambda **case: _fold_errors(**case).sum(),
+    ),
+    Mistake(
+        "intercept-sign",
+        "Your residuals have b with the wrong sign. `y - X @ w + b` is not `y - (X @ w + b)`.",
+        lambda **case: _cv_error(**case, b_times=-1),
+    ),
+    Mistake(
+        "intercept-unused",
+        "You fit b, but leave it out of the predictions.",
+        lambda **case: _cv_error(**case, b_times=0),
     ),
     Mistake(
         "last-fold",
@@ -603,9 +648,7 @@ def _with_folds(case: Arguments, k: int, rng: Generator) -> Arguments:
 @cv_error.part(2, "small examples")
 def _(answer: Answer, rng: Generator) -> None:
     cases = [_with_folds(case, 3, rng) for case in _penalised(rng, (4, 1), (8, 2), (25, 4))]
-    advice = (
-        "Does each prediction include b? A fold holds indices, so `~fold` is not the other rows."
-    )
+    advice = "Which rows do you fit to? A fold holds indices, so `~fold` is not the other rows."
     compare(answer, cases, _cv_error, _CV_MISTAKES, otherwise=advice)
 
 

@@ -187,6 +187,8 @@ def _points(rng: Generator, offset: float) -> list[Arguments]:
     cases = []
     for n, d in ((3, 1), (6, 2), (40, 3)):
         X, w = rng.integers(1, 9, (n, d)).astype(float), rng.integers(1, 4, d).astype(float)
+        if n > 9:
+            X[0] = -9  # A score below −t.
         cases.append({"X": X, "w": w, "t": float(np.sort(X @ w)[n // 2] + offset)})
     return cases
 
@@ -198,6 +200,11 @@ def _(answer: Answer, rng: Generator) -> None:
             "adds-threshold",
             "You add t to w·x. A threshold is subtracted.",
             lambda X, w, t: _sides(X, w, -t),
+        ),
+        Mistake(
+            "band",
+            "You give −1 only below −t. Both comparisons are with t itself.",
+            lambda X, w, t: (X @ w > t).astype(int) - (X @ w < -t),
         ),
         Mistake(
             "scores",

@@ -226,7 +226,7 @@ def _require_goal(answer: Answer, rng: Generator, goal: int, advice: str, name: 
             if not goal and not counts.any() and not w.any():
                 advice = "Nothing was updated. At the start every margin is 0: is that enough?"
                 name = "never-starts"
-            elif least == goal:
+            elif least == goal == 0:
                 advice = "A margin that equals the goal is not yet enough, and needs an update."
             elif np.min(case["y"] * (case["X"] @ w) - t) > goal and t:
                 advice = "The label multiplies the whole score: y(w·x − t), not y(w·x) − t."
@@ -261,7 +261,10 @@ def _(answer: Answer, rng: Generator) -> None:
 
 @perceptron.part(1, "every margin exceeds a larger goal")
 def _(answer: Answer, rng: Generator) -> None:
-    advice = "An example that is correct, but not above the goal, needs an update too."
+    advice = (
+        "An example that is correct, but not above the goal, needs an update too. Is the goal in "
+        "your test for stopping, as well as in your test for an update?"
+    )
     for goal in (1, int(rng.integers(5, 15))):
         _require_goal(answer, rng, goal, advice, "ignores-goal")
 
@@ -457,6 +460,10 @@ def _width(X: Array, y: Array, without: int | None = None) -> float:
     return ll.svc(X[keep], y[keep], math.inf).margin
 
 
+def _place_among_support(X: Array, y: Array) -> int:
+    return int(np.argmax([_width(X, y, i) for i in ll.svc(X, y, math.inf).support]))
+
+
 def _unlikely_bottleneck() -> Arguments:
     """The answer is not the largest multiplier, nor the first or the last on an edge."""
     X, species = _iris()
@@ -477,20 +484,32 @@ def _(answer: Answer, rng: Generator) -> None:
     mistakes = [
         Mistake("half-width", "That is half of the band.", lambda X, y: _width(X, y) / 2),
         Mistake("threshold-in-norm", "You take the length of z, which includes t.", with_threshold),
+        Mistake(
+            "after-removal",
+            "That is the width after the removal. Give the width with every example present.",
+            lambda X, y: max(_width(X, y, i) for i in ll.svc(X, y, math.inf).support),
+        ),
     ]
     compare(width, cases, _width, mistakes, tolerance=1e-4)
 
 
 @bottleneck.part(2, "the example whose removal widens it most")
 def _(answer: Answer, rng: Generator) -> None:
-    for case in [*_flowers(rng), _unlikely_bottleneck()]:
+    cases = [*_flowers(rng), _unlikely_bottleneck()]
+    rows = [float(finite_array(pair(answer(**c), "(width, row)")[1], "row", 0)) for c in cases]
+    for case, row in zip(cases, rows, strict=True):
         X, y = case["X"], case["y"]
-        row = float(finite_array(pair(answer(**case), "(width, row)")[1], "row", 0))
         if row not in range(len(y)):
             raise Wrong(f"row should be from 0 to {len(y) - 1}, but it is {show(row)}.", "shape")
         got = _width(X, y, int(row))
         best = max(_width(X, y, i) for i in ll.svc(X, y, math.inf).support)
         if got < best * (1 - 1e-4):
+            if all(_place_among_support(**c) == r for c, r in zip(cases, rows, strict=True)):
+                raise Wrong(
+                    f"For {show_case(case)}\nyou choose row {row:.0f}. That is the example's place "
+                    "among the support vectors. Give its row in X.",
+                    "place-among-support",
+                )
             idle = math.isclose(got, _width(X, y), rel_tol=1e-6)
             advice = "Removing it changes nothing." if idle else "Solve again for each candidate."
             raise Wrong(

@@ -151,6 +151,14 @@ def _(answer: Answer, rng: Generator) -> None:
             lambda X, y, alpha: 2 * alpha.sum() - _formula(X, y, alpha),
         ),
         Mistake(
+            "pairs-once",
+            "You count each pair of different examples once. The double sum has both (i, j) and "
+            "(j, i).",
+            lambda X, y, alpha: (
+                (_formula(X, y, alpha) + alpha.sum()) / 2 - alpha**2 @ np.sum(X**2, axis=1) / 4
+            ),
+        ),
+        Mistake(
             "diagonal-only",
             "You add only the terms with i = j. The sum is over all pairs.",
             lambda X, y, alpha: alpha.sum() - alpha**2 @ np.sum(X**2, axis=1) / 2,
@@ -175,11 +183,12 @@ def _(answer: Answer, rng: Generator) -> None:
     for case, side, extra in zip(_balanced(rng), (1, -1, 1), (1, 1, 1e-6), strict=True):
         case["alpha"][np.argmax(side * case["y"])] += extra
         if not _is_minus_infinity(got := answer(**case)):
-            raise Wrong(
-                f"For {show_case(case)}\nyou get {show(got)}, but Σαᵢyᵢ is {side * extra:g}. "
-                "How low can the Lagrangian go as t varies?",
-                "ignores-balance",
-            )
+            found = f"For {show_case(case)}\nyou get {show(got)}, but Σαᵢyᵢ is {side * extra:g}."
+            if side < 0:  # The case before, with a positive sum, has passed.
+                raise Wrong(f"{found} You notice only a positive sum. Test its size.", "one-sided")
+            if extra < 1:
+                raise Wrong(f"{found} Only a size below 1e-8 counts as zero.", "loose-tolerance")
+            raise Wrong(f"{found} How low can the Lagrangian go as t varies?", "ignores-balance")
 
 
 recover = SET.task(
@@ -268,6 +277,14 @@ def _(answer: Answer, rng: Generator) -> None:
             lambda **case: -_threshold(**case),
         ),
     ]
+    mistakes.append(
+        Mistake(
+            "no-label",
+            "That is the mean of w·xᵢ over the support vectors. Each lies on an edge, so its "
+            "label enters too.",
+            lambda X, y, alpha: np.mean((_from_each(X, y, alpha) + y)[alpha > 0]),
+        )
+    )
     mistakes.append(
         Mistake(
             "label-sign",
@@ -436,6 +453,13 @@ def _two_optima(answer: Answer) -> tuple[Array, Array]:
             raise Wrong(f"`{name}` needs a positive multiplier, and none above 1e9.", "not-optimal")
         w, t = _combination(X, y, alpha), _threshold(X, y, alpha)
         if broken := _broken(X, y, w, t, alpha):
+            scale = alpha.sum() / max(w @ w, 1e-100)  # At the optimum, ‖w‖² = Σα.
+            if not _broken(X, y, scale * w, scale * t, scale * alpha):
+                raise Wrong(
+                    f"`{name}` has the right proportions, but the wrong size: it gives the support "
+                    f"vectors a margin of {show(float(1 / scale))}, and not 1.",
+                    "wrong-size",
+                )
             raise Wrong(
                 f"`{name}` is not optimal. It gives w = {show(w)}, and with the best threshold, "
                 f"t = {show(t)}, these conditions fail: {', '.join(sorted(broken))}.",

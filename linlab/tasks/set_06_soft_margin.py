@@ -21,7 +21,7 @@ from linlab.grading.compare import (
     show,
     show_case,
 )
-from linlab.grading.follow_through import Route, compare_formula
+from linlab.grading.follow_through import Route, compare_formula, credit
 from linlab.grading.forms import reshaped
 from linlab.grading.model import ExerciseSet, Rule, Wrong
 from linlab.tasks.common import Arguments, margin_mistakes, two_point_routes, with_ones
@@ -496,7 +496,21 @@ def _(answer: Answer, rng: Generator) -> None:
             functools.partial(value, -2),
         ),
     ]
-    _compare_squared(answer, rng, 1, functools.partial(value, -1), mistakes)
+
+    def from_their_slacks(**case: Any) -> float:
+        xi = finite_array(pair(answer(**case), "(xi, g)")[0], "xi", 1)
+        if xi.shape != case["alpha"].shape or not xi.any():
+            raise Wrong("These slacks are no attempt.")
+        return _dual(**case) + float(xi @ (case["C"] * xi - case["alpha"]))
+
+    try:
+        _compare_squared(answer, rng, 1, functools.partial(value, -1), mistakes)
+    except Wrong as wrong:
+        try:
+            _compare_squared(answer, rng, 1, from_their_slacks, [])
+        except Wrong:
+            raise wrong from None
+        credit("g", ["xi"])
 
 
 wine_audit = SET.task(

@@ -201,22 +201,48 @@ def _(answer: Answer, rng: Generator) -> None:
     mistakes = [
         Mistake("one-variable", "Only αⱼ has moved, so Σαy is no longer zero.", only_j),
         Mistake(
+            "curvature",
+            "Your step has the wrong length. The curvature is a squared distance, in which K[i, "
+            "j] appears twice.",
+            lambda **c: _scaled(_curvature(**c) / (_curvature(**c) + c["K"][c["i"], c["j"]]), **c),
+        ),
+        Mistake(
+            "curvature",
+            "Your step has the wrong length. In the curvature, the term in K[i, j] is subtracted.",
+            lambda **c: _scaled(
+                _curvature(**c) / (_curvature(**c) + 4 * c["K"][c["i"], c["j"]]), **c
+            ),
+        ),
+        Mistake(
+            "step-without-label",
+            "Your step goes the wrong way when yⱼ = −1. It is a step in βⱼ, and αⱼ = yⱼβⱼ.",
+            lambda **c: _scaled(c["y"][c["j"]], **c),
+        ),
+        Mistake(
             "labels-ignored",
             "You move αᵢ by the opposite of αⱼ's change. That keeps Σαy only if the labels agree.",
             lambda **c: _moved(c["y"] ** 2, c["alpha"], c["i"], c["j"], _peak(**c)),
         ),
-        Mistake("downhill", "You step the right distance in the wrong direction.", _reversed),
+        Mistake(
+            "downhill",
+            "You step the right distance in the wrong direction.",
+            lambda **c: _scaled(-1, **c),
+        ),
     ]
-    advice = "Work out g = y − K(αy) first. Check that Σαy is the same after your step."
+    advice = "The step is the slope over the curvature, and it must leave Σαy as it was."
     compare(answer, _pairs(rng, clipped=False), _updated, mistakes, otherwise=advice)
     require_untouched(answer)
 
 
-def _reversed(K: Array, y: Array, alpha: Array, C: float, i: int, j: int) -> Array:
+def _curvature(K: Array, i: int, j: int, **_: Any) -> Any:
+    return K[i, i] + K[j, j] - 2 * K[i, j]
+
+
+def _scaled(factor: float, K: Array, y: Array, alpha: Array, C: float, i: int, j: int) -> Array:
+    """The update, with its step multiplied by a factor before it is clipped."""
     low, high = _interval(alpha[i], alpha[j], y[i], y[j], C)
-    return _moved(
-        y, alpha, i, j, float(np.clip(2 * alpha[j] - _peak(K, y, alpha, i, j), low, high))
-    )
+    step = factor * (_peak(K, y, alpha, i, j) - alpha[j])
+    return _moved(y, alpha, i, j, float(np.clip(alpha[j] + step, low, high)))
 
 
 @pair_update.part(1, "the step is clipped")
@@ -362,6 +388,9 @@ def _score(answer: Answer, stretch: float) -> float:
 @change_of_units.part(1, "the new point is classified as positive")
 def _(answer: Answer, rng: Generator) -> None:
     if (score := _score(answer, 1)) < 1e-6:
+        if score < 0 < _score(answer, 100):
+            advice = "Yours changes from negative to positive. The task asks for the reverse."
+            raise Wrong(f"Its score is {score:.3g}. {advice}", "reversed")
         raise Wrong(f"Its score is {score:.3g}.", "not-positive")
 
 

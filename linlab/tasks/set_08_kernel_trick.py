@@ -184,6 +184,18 @@ def _(answer: Answer, rng: Generator) -> None:
             lambda A, B, c: (A @ B.T + c) ** 2 - ((A @ B.T) ** 2 - A**2 @ B.T**2) / 2,
         ),
         Mistake(
+            "factor-not-shared",
+            "Your mixed terms count twice too much. Both examples bring the factor of a feature, "
+            "so it gets squared.",
+            lambda A, B, c: 2 * (A @ B.T + c) ** 2 - A**2 @ B.T**2 - c**2,
+        ),
+        Mistake(
+            "factor-not-shared",
+            "Your products xᵢxⱼ count twice too much. Both examples bring the factor of a "
+            "feature, so it gets squared.",
+            lambda A, B, c: (A @ B.T + c) ** 2 + (A @ B.T) ** 2 - A**2 @ B.T**2,
+        ),
+        Mistake(
             "c-squared",
             "Your features give (a·b + c²)². Both examples bring their share of the constant.",
             lambda A, B, c: (A @ B.T + c**2) ** 2,
@@ -299,11 +311,16 @@ def _require_larger(larger: float, smaller: float, message: str, mistake: str) -
 def _(answer: Answer, rng: Generator) -> None:
     points, kernel = _three_points(answer), ll.kernels.Polynomial(2)
     _, a, b = kernel(points)[0]
+    _, unit_a, unit_b = kernel.normalised()(points)[0]
+    if a < b and unit_a > unit_b:
+        raise Wrong(
+            "The kernel prefers b, and the normalised kernel a. Your a and b have changed places.",
+            "swapped",
+        )
     message = "K(x, a) = {} and K(x, b) = {}. The first should be larger."
     _require_larger(a, b, message, "kernel-prefers-b")
-    _, a, b = kernel.normalised()(points)[0]
     message = "The normalised kernel gives {} for b and {} for a. The first should be larger."
-    _require_larger(b, a, message, "normalised-prefers-a")
+    _require_larger(unit_b, unit_a, message, "normalised-prefers-a")
 
 
 @outvoted.part(1, "a is also the nearer to x")

@@ -2,7 +2,7 @@
 
 import functools
 import itertools
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -37,14 +37,15 @@ def _compare_telling(
     expected: Callable[..., Any],
     mistakes: list[Mistake],
     otherwise: str = "",
+    rarer: Sequence[Mistake] = (),
 ) -> None:
-    """Compare on cases whose first tells the right answer and all the mistakes apart."""
+    """Compare on cases whose first tells the right answer and all of ``mistakes`` apart."""
     methods = [expected, *(mistake.gives for mistake in mistakes)]
     while True:
         cases = draw()
         results = [method(**cases[0]) for method in methods]
         if not any(agrees(a, b, 1e-4) for a, b in itertools.combinations(results, 2)):
-            return compare(answer, cases, expected, mistakes, otherwise=otherwise)
+            return compare(answer, cases, expected, [*mistakes, *rarer], otherwise=otherwise)
 
 
 kmer_counts = SET.task(
@@ -288,7 +289,7 @@ def _compare_gapped(
             lambda delta, **size: kernel(delta, **size) / delta**2,
         ),
     ]
-    advice = "Have you found every shared word, and every occurrence of it in each string?"
+    advice = "List each shared word, with the span of each of its occurrences in each string."
 
     def same_spans(short: Any, delta: float, **size: int) -> float:
         """Spans that are all miscounted alike cost both formulas the same power of δ."""
@@ -340,6 +341,14 @@ def _contiguous(s: str, t: str, decay: float) -> float:
     return sum(decay ** (2 * k) * Spectrum(k)([s], [t])[0, 0] for k in range(1, len(s) + 1))
 
 
+def _with_letters_reused(s: str, t: str, decay: float) -> float:
+    """For a decay of 1."""
+    ends = np.zeros((len(s), len(t)))
+    for i, j in np.ndindex(ends.shape):
+        ends[i, j] = (s[i] == t[j]) * (1 + ends[: i + 1, : j + 1].sum())
+    return float(ends.sum())
+
+
 def _pairs(rng: Generator, decay: float, *sizes: tuple[int, int]) -> list[Arguments]:
     return [
         {"s": _text(rng, a, "ACG"), "t": _text(rng, b, "ACG"), "decay": decay} for a, b in sizes
@@ -368,7 +377,12 @@ def _(answer: Answer, rng: Generator) -> None:
         # With no pair that ends alike, reading only the table's last cell would always give 0.
         return [*cases, {**last, "s": last["s"] + "A", "t": last["t"] + "A"}]
 
-    _compare_telling(answer, draw, _every_length, _WRONG_TOTALS)
+    reused = Mistake(
+        "letter-reused",
+        "You let a subsequence use a letter twice. Each match must come later in both strings.",
+        _with_letters_reused,
+    )
+    _compare_telling(answer, draw, _every_length, _WRONG_TOTALS, rarer=[reused])
 
 
 @every_length.part(2, "any decay")
@@ -453,4 +467,11 @@ def _(answer: Answer, rng: Generator) -> None:
         lambda **case: _each_window(**case).mean(axis=0),
         mistakes,
         "The windows do not overlap, and each is normalised before you take the mean.",
+        [
+            Mistake(
+                "misses-last",
+                "You leave out the last window. Where does it start?",
+                lambda **c: _each_window(**c)[: max(60 // c["width"] - 1, 1)].mean(axis=0),
+            ),
+        ],
     )

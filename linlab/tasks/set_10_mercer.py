@@ -142,7 +142,11 @@ def _require_witness(answer: Answer, key: str, similarity: Callable[..., Array])
     if unit @ scaled @ unit < -1e-12:
         return
     found = f"For x = {show(x)} and z = {show(z)}, zᵀKz is {show(float(z @ K @ z))}."
-    if np.linalg.eigvalsh(scaled)[0] < -1e-10:
+    values, vectors = np.linalg.eigh(K)
+    if values[0] < -1e-10 * K.max():
+        if len(z) > 2 and any(agrees(np.abs(z), np.abs(row), 1e-3) for row in vectors):
+            advice = "Your z is a row of the matrix that `eigh` gives. Eigenvectors are columns."
+            raise Wrong(f"{found}\n{advice}", "row-for-column")
         raise Wrong(f"{found}\nThese examples do have a witness, but this z is not one.", "weights")
     raise Wrong(f"{found}\nNo z is clearly negative on these examples. Try others.", "examples")
 
@@ -264,6 +268,12 @@ def _require_factor(answer: Answer, K: Array) -> Array:
         raise Wrong(f"{found}\nIt is K @ K: each eigenvalue has been counted twice.", "no-root")
     if _same(features.T @ features, K):
         raise Wrong(f"{found}\nYour columns give K. An example should be a row.", "transposed")
+    if _same(np.linalg.eigvalsh(got), np.linalg.eigvalsh(K)):
+        raise Wrong(
+            f"{found}\nThe eigenvalues are right, but rows and columns are mixed up. `eigh` gives "
+            "eigenvectors as columns, and the third result of `svd` has them as rows.",
+            "row-for-column",
+        )
     raise Wrong(f"{found}\nEach eigenvector is a column, and needs a factor of its own.")
 
 

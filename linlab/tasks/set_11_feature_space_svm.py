@@ -349,6 +349,12 @@ def _signed(K: Array, y: Array, beta: Array, b: float, C: float, epsilon: float)
     return np.where(free, from_edge, _violations(K, y, beta, b, C, epsilon))
 
 
+def _either_edge(K: Array, y: Array, beta: Array, b: float, C: float, epsilon: float) -> Array:
+    free = (beta != 0) & (np.abs(beta) < C)
+    from_edge = np.abs(np.abs(y - K @ beta - b) - epsilon)
+    return np.where(free, from_edge, _violations(K, y, beta, b, C, epsilon))
+
+
 _KKT_ADVICE = "Find the entry that differs. Which row of the chapter's table does its β select?"
 _KKT_MISTAKES = [
     Mistake(
@@ -365,6 +371,11 @@ _KKT_MISTAKES = [
         "loss-for-violation",
         "That is the loss. What a residual is allowed to be depends on the example's β.",
         lambda K, y, beta, b, C, epsilon: _outside(y, K @ beta + b, epsilon),
+    ),
+    Mistake(
+        "either-edge",
+        "You let an example with a free β lie on either edge. The sign of β says which.",
+        _either_edge,
     ),
     Mistake(
         "no-bound",

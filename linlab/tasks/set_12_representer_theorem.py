@@ -435,7 +435,8 @@ def _forecast(
         Z, new = (T * np.sqrt(1 - 1 / len(Z)) for T in (Z, new))
     alpha, beta = _with_trend(kernel(Z), with_ones(Z), y_train, lam)
     h = Expansion(kernel, Z, alpha)
-    predictions = h(new) + (0 if slip == "no-trend" else with_ones(new) @ beta)
+    trend = with_ones(X_test if slip == "raw-trend" else new) @ beta
+    predictions = h(new) + (0 if slip == "no-trend" else trend)
     norms = {"squared": h.norm() ** 2, "norm-of-coefficients": float(np.linalg.norm(alpha))}
     return predictions, norms.get(slip, h.norm())
 
@@ -455,6 +456,7 @@ def _compare_forecast(answer: Answer, rng: Generator, which: int, advice: dict[s
 def _(answer: Answer, rng: Generator) -> None:
     advice = {
         "own-scale": "You standardise the test rows by their own means and deviations.",
+        "raw-trend": "Your trend uses the raw test rows, but it was fitted to standardised ones.",
         "no-trend": "Those are the values of h alone. Add the trend.",
     }
     _compare_forecast(answer, rng, 0, advice)

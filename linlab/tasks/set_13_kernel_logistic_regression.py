@@ -369,6 +369,10 @@ counted_fit = SET.task(
 )
 
 
+def _objective(K: Array, y: Array, c: Array, lam: float, alpha: Array) -> float:
+    return float(c @ _losses(K @ alpha, y) + lam / 2 * alpha @ K @ alpha)
+
+
 def _require_optimal(answer: Answer, case: Arguments) -> None:
     alpha = _vector(answer, case)
 
@@ -388,6 +392,14 @@ def _require_optimal(answer: Answer, case: Arguments) -> None:
         advice, name = "That is a single Newton step from zero. Repeat it.", "one-step"
     elif cause := misread([case], lambda _place, changed: slope(**changed) <= 1e-5):
         advice, name = cause
+    elif _objective(**case, alpha=alpha) >= _objective(**case, alpha=0 * alpha) - 1e-6:
+        advice = (
+            "Your J is no lower than at α = 0, so the steps go uphill or nowhere. The step of task "
+            "5 is added to α, and one that raises J must be shortened."
+        )
+        name = "no-progress"
+    elif slope() < 0.02:
+        advice, name = "That is near the optimum, but you stop too soon.", "stops-early"
     found = f"the gradient at your α has an entry of size {slope():.2g}; the limit is 1e-05."
     raise Wrong(f"For {show_case(case)}\n{found}\n{advice}", name)
 

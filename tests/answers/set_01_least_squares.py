@@ -32,6 +32,14 @@ WRONG = {
         ("zeros", "lambda X: np.column_stack([X, np.zeros(len(X))])"),
         ("transposed", "lambda X: np.vstack([X.T, np.ones(len(X))])"),
         ("hard-coded", "lambda X: [[5, 1], [7, 1]]"),
+        (
+            "ones-misplaced",
+            """
+def design_matrix(X):
+    X = X.reshape(len(X), -1)
+    return np.insert(X, -1, 1, axis=1)
+""",
+        ),
     ],
     "least_squares": [
         ("entrywise-inverse", "lambda X, y: (X.T @ X) ** -1 @ X.T @ y"),
@@ -62,11 +70,26 @@ least_squares = lambda X, y: L(fit_intercept=False).fit(X, y).coef_
         ("through-origin", "{**solution, 'slope': Sxy / Sxx}"),
         ("mean-of-y", "{**solution, 'intercept': Sy / n}"),
         ("symbols", "{**solution, 'intercept': (Sy - sp.Symbol('C') * Sx) / n}"),
+        (
+            "sum-for-mean",
+            """
+xbar, ybar = Sx / n, Sy / n
+m = (Sxy / n - xbar * ybar) / (Sxx / n - xbar**2)
+line_formula = {"slope": m, "intercept": ybar - m * Sx}
+""",
+        ),
     ],
     "projector": [
         ("orthonormal-only", "lambda X: X @ X.T"),
         ("stops-at-weights", "lambda X: np.linalg.inv(X.T @ X) @ X.T"),
         ("complement", "lambda X: np.eye(len(X)) - solution(X)"),
+        (
+            "columns-separately",
+            """
+def projector(X):
+    return sum(np.outer(c, c) / (c @ c) for c in X.T)
+""",
+        ),
     ],
     "hidden_outlier": [
         ("too-weak", "(1, -5)"),
@@ -96,5 +119,25 @@ def held_out_error(A, a, B, b):
         ("fits-the-test-set", "lambda A, a, B, b: solution(B, b, B, b)"),
         ("no-intercept", "lambda A, a, B, b: np.mean((b - B @ least_squares(A, a)) ** 2)"),
         ("root", "lambda *parts: np.sqrt(solution(*parts))"),
+        (
+            "own-mean",
+            """
+def held_out_error(X_train, y_train, X_test, y_test):
+    mx, my = X_train.mean(axis=0), y_train.mean()
+    w = least_squares(X_train - mx, y_train - my)
+    e = y_test - ((X_test - X_test.mean(axis=0)) @ w + my)
+    return e @ e / len(y_test)
+""",
+        ),
+        (
+            "training-count",
+            """
+def held_out_error(X_train, y_train, X_test, y_test):
+    mx, my = X_train.mean(axis=0), y_train.mean()
+    w = least_squares(X_train - mx, y_train - my)
+    e = y_test - ((X_test - mx) @ w + my)
+    return e @ e / len(y_train)
+""",
+        ),
     ],
 }

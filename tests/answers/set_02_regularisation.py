@@ -71,6 +71,17 @@ def ridge_with_intercept(X, y, lam):
     return w, y.mean() - mean @ w
 """,
         ),
+        (
+            "frees-first-weight",
+            """
+def ridge_with_intercept(X, y, lam):
+    Z = np.c_[X, np.ones(len(X))]
+    D = np.eye(Z.shape[1])
+    D[0, 0] = 0
+    v = np.linalg.inv(Z.T @ Z + lam * D) @ Z.T @ y
+    return v[:-1], v[-1]
+""",
+        ),
     ],
     "one_feature": [
         ("mean", "{**solution, 'bias': a * w / (a + lam)}"),
@@ -82,6 +93,13 @@ def ridge_with_intercept(X, y, lam):
         ("only-shrinks", "(np.eye(2), [1, -5])"),
         ("dependent", "([[1, 2], [2, 4]], [1, -1])"),
         ("not-positive", "([[1, 1], [1, 0]], [-9, 0])"),
+        (
+            "second-weight",
+            """
+X = np.array([[1, 1], [1, 1.2], [0.5, 0.4]])
+sign_flip = [X, X @ [-3, 0.5]]
+""",
+        ),
     ],
     "soft_threshold": [
         ("hard-threshold", "lambda z, tau: np.where(abs(z) > tau, z, 0)"),
@@ -89,10 +107,24 @@ def ridge_with_intercept(X, y, lam):
         ("sign-lost", "lambda z, tau: np.maximum(abs(z) - tau, 0)"),
         ("overshoots", "lambda z, tau: np.sign(z) * (abs(z) - tau)"),
         ("shortcut", "ll.optim.coordinate_descent.soft_threshold"),
+        (
+            "negative-side",
+            """
+def soft_threshold(z, tau):
+    return np.where(np.abs(z) > tau, z - tau, 0.0)
+""",
+        ),
     ],
     "lambda_max": [
         ("factor-of-two", "lambda X, y: abs(X.T @ y).max()"),
         ("no-absolute-value", "lambda X, y: 2 * max(X.T @ y)"),
+        (
+            "absolute-value-last",
+            """
+def lambda_max(X, y):
+    return 2 * abs(np.max(X.T @ y))
+""",
+        ),
     ],
     "lasso_descent": [
         ("factor-of-two", "lambda X, y, lam: solution(X, y, 2 * lam)"),
@@ -119,6 +151,18 @@ def cv_error(X, y, lam, folds):
         (
             "swapped",
             "lambda X, y, lam, F: solution(X, y, lam, [np.delete(range(len(y)), f) for f in F])",
+        ),
+        (
+            "intercept-sign",
+            """
+def cv_error(X, y, lam, folds):
+    total = 0
+    for fold in folds:
+        train = [i for i in range(len(y)) if i not in fold]
+        w, b = ridge_with_intercept(X[train], y[train], lam)
+        total += np.mean((y[fold] - X[fold] @ w + b) ** 2)
+    return total / len(folds)
+""",
         ),
     ],
 }

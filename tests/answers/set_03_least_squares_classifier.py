@@ -54,6 +54,14 @@ WRONG = {
         ("scores", "lambda X, w, t: X @ w - t"),
         ("two-valued", "lambda X, w, t: np.where(X @ w > t, 1, -1)"),
         ("two-valued", "lambda X, w, t: np.where(X @ w >= t, 1, -1)"),
+        (
+            "band",
+            """
+def classify(X, w, t):
+    s = (X * w).sum(axis=1)
+    return (s > t).astype(int) - (s < -t).astype(int)
+""",
+        ),
     ],
     "dragged": [
         ("no-intercept", "{**solution, 'slope': (a + 2) / (a**2 + 2)}"),

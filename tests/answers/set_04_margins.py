@@ -87,6 +87,21 @@ WRONG = {
         ("counts", "lambda *given: (*solution(*given)[:2], solution(*given)[2] > 0)"),
         ("ignores-goal", "lambda X, y, goal: solution(X, y, 0)"),
         ("shortcut", "lambda X, y, goal: ((f := ll.perceptron(X, y)).w, f.t, y * 0)"),
+        (
+            "ignores-goal",
+            """
+def perceptron(X, y, goal):
+    w, t, counts = np.zeros(X.shape[1]), 0.0, [0] * len(y)
+    while True:
+        mu = y * (X @ w - t)
+        i = int(np.argmin(mu))
+        if mu[i] > 0:
+            return w, t, counts
+        w = w + y[i] * X[i]
+        t -= y[i]
+        counts[i] += 1
+""",
+        ),
     ],
     "corner_band": [
         ("no-threshold", "{**solution, 'w1': 1 / a, 'w2': 1 / b}"),
@@ -117,5 +132,33 @@ WRONG = {
         ("threshold-in-norm", _WHOLE_Z),
         ("no-effect", _FARTHEST),
         ("shortcut", "lambda X, y: (ll.svc(X, y, C=np.inf).margin, 0)"),
+        (
+            "place-among-support",
+            """
+def bottleneck(X, y):
+    def solve(X, y):
+        z = ll.solve_qp(*primal_qp(X, y)).z
+        return z, 2 / np.linalg.norm(z[:-1])
+
+    z, width = solve(X, y)
+    edge = np.where(y * (X @ z[:-1] - z[-1]) < 1.001)[0]
+    widths = [solve(np.delete(X, i, 0), np.delete(y, i))[1] for i in edge]
+    return width, np.argmax(widths)
+""",
+        ),
+        (
+            "after-removal",
+            """
+def bottleneck(X, y):
+    def solve(X, y):
+        z = ll.solve_qp(*primal_qp(X, y)).z
+        return z, 2 / np.linalg.norm(z[:-1])
+
+    z, width = solve(X, y)
+    edge = np.where(y * (X @ z[:-1] - z[-1]) < 1.001)[0]
+    widths = [solve(np.delete(X, i, 0), np.delete(y, i))[1] for i in edge]
+    return max(widths), edge[np.argmax(widths)]
+""",
+        ),
     ],
 }

@@ -54,6 +54,12 @@ WRONG = {
         ("constraint-reversed", "{**solution, 'g': -alpha * c - 3 * alpha**2 / 8}"),
         ("objective-only", "{**solution, 'g': 3 * alpha**2 / 8}"),
         ("value-for-multiplier", "{**solution, 'best_alpha': solution['optimum']}"),
+        (
+            "one-term",
+            """
+dual_by_hand = {"g": alpha * c - alpha**2 / 4, "best_alpha": 2 * c, "optimum": c**2}
+""",
+        ),
     ],
     "dual_objective": [
         ("no-half", f"lambda X, y, a: a.sum() - {_LENGTH}**2"),
@@ -61,6 +67,32 @@ WRONG = {
         ("diagonal-only", "lambda X, y, a: a.sum() - np.sum((a[:, None] * X)**2) / 2"),
         ("ignores-balance", f"lambda X, y, a: a.sum() - {_LENGTH}**2 / 2"),
         ("no-tolerance", "lambda X, y, a: -np.inf if a @ y else solution(X, y, a)"),
+        (
+            "one-sided",
+            """
+def dual_objective(X, y, alpha):
+    if sum(alpha * y) >= 1e-8:
+        return float("-inf")
+    n = len(y)
+    quad = sum(
+        alpha[i] * alpha[j] * y[i] * y[j] * (X[i] @ X[j]) for i in range(n) for j in range(n)
+    )
+    return sum(alpha) - quad / 2
+""",
+        ),
+        (
+            "pairs-once",
+            """
+def dual_objective(X, y, alpha):
+    if abs(sum(alpha * y)) >= 1e-8:
+        return float("-inf")
+    n = len(y)
+    quad = sum(
+        alpha[i] * alpha[j] * y[i] * y[j] * (X[i] @ X[j]) for i in range(n) for j in range(i, n)
+    )
+    return sum(alpha) - quad / 2
+""",
+        ),
     ],
     "recover": [
         ("no-labels", "lambda X, y, a: (a @ X, 0)"),
@@ -68,6 +100,15 @@ WRONG = {
         ("intercept-for-threshold", "lambda *c: (solution(*c)[0], -solution(*c)[1])"),
         ("no-tolerance", "lambda X, y, a: (w := (a * y) @ X, (X @ w - y)[a > 0][0])"),
         ("shortcut", "lambda X, y, a: ((f := ll.svc(X, y, C=np.inf)).w, f.t)"),
+        (
+            "no-label",
+            """
+def recover(X, y, alpha):
+    w = X.T @ (alpha * y)
+    s = X @ w
+    return w, s[alpha > 1e-8].mean()
+""",
+        ),
     ],
     "kkt_violations": [
         (
@@ -95,6 +136,17 @@ WRONG = {
         ("shared", _SQUARE.format([0.25] * 4)),
         ("not-optimal", _SQUARE.format([0.5, 0, 0, 0.5])),
         ("duplicates", "([[0], [0], [2]], [-1, -1, 1], [0.5, 0, 0.5], [0, 0.5, 0.5])"),
+        (
+            "wrong-size",
+            """
+two_optima = (
+    [(0, 0), (3, 0), (0, 5), (3, 5)],
+    [-1, 1, -1, 1],
+    [1 / 9, 1 / 9, 0, 0],
+    [0, 0, 1 / 9, 1 / 9],
+)
+""",
+        ),
     ],
     "width_bracket": [
         ("sign-lost", "lambda *a: (abs(solution(*a)[0]), solution(*a)[1])"),

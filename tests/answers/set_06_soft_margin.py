@@ -106,6 +106,15 @@ WRONG = {
         ("no-two", "lambda X, y, a, C: (a / C, solution(X, y, a, C)[1])"),
         ("unchanged", _SQUARED.format(4)),
         ("one-term", _SQUARED.format(2)),
+        (
+            "C-inverted",
+            """
+def squared_slack_dual(X, y, alpha, C):
+    w = (alpha * y) @ X
+    xi = alpha / 2 * C
+    return xi, w @ w / 2 + C * xi @ xi - alpha @ (y * (X @ w) - 1 + xi)
+""",
+        ),
     ],
     "wine_audit": [
         ("no-tolerance", _NO_TOLERANCE.format("threshold_from_alpha(X, y, a, C)")),

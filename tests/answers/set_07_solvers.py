@@ -72,6 +72,32 @@ WRONG = {
     "pair_update": [
         ("one-variable", _UNCLIPPED.format("0", "new")),
         ("unclipped", _UNCLIPPED.format("y[i] * step", "new")),
+        (
+            "curvature",
+            """
+def pair_update(K, y, alpha, C, i, j):
+    E = K @ (alpha * y) - y
+    eta = max(K[i, i] + K[j, j] - K[i, j], 1e-12)
+    L, H = clipping_bounds(alpha[i], alpha[j], y[i], y[j], C)
+    new = np.array(alpha, dtype=float)
+    new[j] = min(H, max(L, alpha[j] + y[j] * (E[i] - E[j]) / eta))
+    new[i] = alpha[i] + y[i] * y[j] * (alpha[j] - new[j])
+    return new
+""",
+        ),
+        (
+            "step-without-label",
+            """
+def pair_update(K, y, alpha, C, i, j):
+    E = K @ (alpha * y) - y
+    eta = max(K[i, i] + K[j, j] - 2 * K[i, j], 1e-12)
+    L, H = clipping_bounds(alpha[i], alpha[j], y[i], y[j], C)
+    new = np.array(alpha, dtype=float)
+    new[j] = min(H, max(L, alpha[j] + (E[i] - E[j]) / eta))
+    new[i] = alpha[i] + y[i] * y[j] * (alpha[j] - new[j])
+    return new
+""",
+        ),
     ],
     "steepest_pair": [
         ("swapped", "lambda *state: solution(*state)[::-1]"),
@@ -81,6 +107,12 @@ WRONG = {
     "change_of_units": [
         ("no-change", "([[0, 0], [1, 1]], [-1, 1], [2, 2])"),
         ("not-separable", "([[0, 0], [0, 0]], [-1, 1], [2, 2])"),
+        (
+            "reversed",
+            """
+change_of_units = (((1, 1), (-1, -1)), (1, -1), (1, -2))
+""",
+        ),
     ],
     "smo": [
         ("signed", "lambda K, y, C: y * solution(K, y, C)"),

@@ -70,6 +70,15 @@ WRONG = {
         ("repeats", _ALL_PRODUCTS.format("c**0.5")),
         ("shape", "lambda X, c: solution(X, c).T"),
         ("shortcut", "lambda X, c: ll.kernels.Polynomial(2, c).features(X)"),
+        (
+            "factor-not-shared",
+            """
+def quadratic_features(X, c):
+    Z = np.c_[X, np.full(len(X), np.sqrt(c))]
+    i, j = np.triu_indices(Z.shape[1])
+    return Z[:, i] * Z[:, j] * np.where(i == j, 1, 2)
+""",
+        ),
     ],
     "feature_counts": [
         ("complement", "{**solution, 'with_first': sp.binomial(d + q - 1, q)}"),
@@ -78,10 +87,17 @@ WRONG = {
         ("counts-powers", "{**solution, 'mixed': sp.binomial(d + q, q) - d - 1}"),
     ],
     "outvoted": [
-        ("kernel-prefers-b", "[[1, 0], [1, 0], [10, 10]]"),
+        ("swapped", "[[1, 0], [1, 0], [10, 10]]"),
+        ("kernel-prefers-b", "[[1, 0], [0, 1], [1, 0]]"),
         ("normalised-prefers-a", "[[1, 0], [1, 0], [0, 1]]"),
         ("b-is-nearer", "[[1, 0], [10, 10], [1, 0]]"),
         ("shape", "[[1, 0], [10, 10]]"),
+        (
+            "swapped",
+            """
+outvoted = np.array([[10, 0], [-10, 0], [12, 8]])
+""",
+        ),
     ],
     "kernel_decision": [
         ("no-labels", "lambda X, y, *rest: solution(X, y**2, *rest)"),

@@ -82,6 +82,24 @@ WRONG = {
     "gapped_formulas": [
         ("gaps-only", "{**solution, 'short': solution['short'] / delta**4}"),
         ("span-short", "{**solution, 'run': solution['run'] / delta**2}"),
+        (
+            "m-out-by-one",
+            """
+gapped_formulas = {
+    "short": 2 * delta**4 + 2 * delta**5 + 2 * delta**7,
+    "run": delta**4 * (1 - delta ** (m + 1)) / (1 - delta),
+}
+""",
+        ),
+        (
+            "one-term",
+            """
+gapped_formulas = {
+    "short": 2 * delta**4 + 2 * delta**5 + delta**7,
+    "run": delta**4 * (1 - delta**m) / (1 - delta),
+}
+""",
+        ),
     ],
     "every_length": [
         ("empty-word", "lambda s, t, decay: solution(s, t, decay) + 1"),
@@ -89,10 +107,38 @@ WRONG = {
         ("last-cell", RIGHT["every_length"].replace("E.sum()", "E[-1, -1]")),
         ("no-gaps", _EVERY.format("decay**2 * (1 + (E[i - 1, j - 1] if i and j else 0))")),
         ("gaps-only", _EVERY.format("1 + rows @ E[:i, :j] @ columns / decay**2")),
+        (
+            "letter-reused",
+            """
+def every_length(s, t, decay):
+    ends = {}
+    for i in range(len(s)):
+        for j in range(len(t)):
+            if s[i] == t[j]:
+                ends[i, j] = decay**2 + sum(
+                    v * decay ** (i - p + j - q) for (p, q), v in ends.items() if p <= i and q <= j
+                )
+    return sum(ends.values())
+""",
+        ),
     ],
     "window_gram": [
         ("sum-for-mean", "lambda A, B, k, width: solution(A, B, k, width) * 60 / width"),
         ("not-normalised", _WINDOWS.format(False)),
         ("no-windows", "lambda A, B, k, width: spectrum_gram(A, B, k, True)"),
+        (
+            "misses-last",
+            """
+def window_gram(A, B, k, width):
+    starts = range(0, max(60 - width, 1), width)
+    return np.mean(
+        [
+            spectrum_gram([s[i : i + width] for s in A], [s[i : i + width] for s in B], k, True)
+            for i in starts
+        ],
+        axis=0,
+    )
+""",
+        ),
     ],
 }

@@ -66,6 +66,14 @@ WRONG = {
         ("weights", "{**solution, 'maximum': ([1, 2], [0, 0])}"),
         ("not-positive", "{**solution, 'maximum': ([-1], [1])}"),
         ("examples", "{**solution, 'flat_top': ([1, 2, 3], [1, -1, 1])}"),
+        (
+            "row-for-column",
+            """
+x = np.linspace(0.5, 2.5, 5)
+z = np.linalg.eigh(np.exp(-(np.subtract.outer(x, x) ** 4)))[1][0]
+impostors = {"maximum": ([1, 2], [1, -1]), "flat_top": (x, z)}
+""",
+        ),
     ],
     "friend_of_a_friend": [
         ("counted-once", "{**solution, 'form': 2 + u**2 - 2 * s * u + r}"),
@@ -80,6 +88,15 @@ WRONG = {
         ("too-many", _FEATURES.format("vectors * np.abs(values) ** 0.5")),
         ("fixed-tolerance", _FEATURES.format("(vectors * abs(values) ** 0.5)[:, values > 1e-9]")),
         ("shortcut", "lambda K: ll.kernels.features_from_gram(K)"),
+        (
+            "row-for-column",
+            """
+def gram_features(K):
+    U, S, Vt = np.linalg.svd(K)
+    r = int(np.sum(S > 1e-9 * S[0]))
+    return Vt[:, :r] @ np.diag(np.sqrt(S[:r]))
+""",
+        ),
     ],
     "product_features": [
         ("sum", "lambda A, B: np.hstack([A, B])"),

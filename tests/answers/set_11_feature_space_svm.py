@@ -76,5 +76,22 @@ def image_distances(K):
         ("loss-for-violation", "lambda K, y, beta, b, C, e: tube_loss(y, K @ beta + b, e)"),
         ("signed", RIGHT["tube_violations"].replace("abs(beyond)", "np.sign(each) * beyond")),
         ("no-bound", "lambda K, y, beta, b, C, e: solution(K, y, beta, b, np.inf, e)"),
+        (
+            "either-edge",
+            """
+def tube_violations(K, y, beta, b, C, epsilon):
+    out = []
+    for r, c in zip(y - (K @ beta + b), beta):
+        if c == C:
+            out.append(max(0, epsilon - r))
+        elif c == -C:
+            out.append(max(0, r + epsilon))
+        elif c == 0:
+            out.append(max(0, abs(r) - epsilon))
+        else:
+            out.append(abs(abs(r) - epsilon))
+    return out
+""",
+        ),
     ],
 }

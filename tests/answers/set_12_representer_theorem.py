@@ -128,5 +128,16 @@ def ridge_with_trend(K, F, y, lam):
         ("no-trend", _FORECAST.format("A", "0", "squared**0.5")),
         ("squared", _FORECAST.format("A", "trend", "squared")),
         ("norm-of-coefficients", _FORECAST.format("A", "trend", "np.linalg.norm(alpha)")),
+        (
+            "raw-trend",
+            """
+def trend_forecast(X_train, y_train, X_test, sigma, lam):
+    m, s = X_train.mean(axis=0), X_train.std(axis=0)
+    A, B = (X_train - m) / s, (X_test - m) / s
+    k = ll.kernels.Gaussian(sigma)
+    alpha, beta = ridge_with_trend(k(A, A), np.c_[np.ones(len(A)), A], y_train, lam)
+    return k(B, A) @ alpha + beta[0] + X_test @ beta[1:], (alpha @ k(A, A) @ alpha) ** 0.5
+""",
+        ),
     ],
 }

@@ -90,7 +90,49 @@ WRONG = {
     ],
     "counted_fit": [
         ("one-step", _FULL_STEPS.format(1)),
-        ("not-optimal", _FULL_STEPS.format(50)),
+        ("no-progress", _FULL_STEPS.format(50)),
         ("ignores-counts", "lambda K, y, c, lam: solution(K, y, np.ones(len(y)), lam)"),
+        (
+            "no-progress",
+            """
+def counted_fit(K, y, c, lam):
+    def J(a):
+        f = K @ a
+        return c @ cross_entropies(f, y) + lam / 2 * a @ f
+
+    alpha = np.zeros(len(y))
+    for _ in range(500):
+        if np.abs(counted_gradient(K, y, c, lam, alpha)).max() < 1e-7:
+            break
+        step = counted_newton(K, y, c, lam, alpha)
+        now = J(alpha)
+        for s in 0.5 ** np.arange(40):
+            if J(alpha - s * step) <= now + 1e-10 * abs(now):
+                break
+        alpha = alpha - s * step
+    return alpha
+""",
+        ),
+        (
+            "stops-early",
+            """
+def counted_fit(K, y, c, lam):
+    def J(a):
+        f = K @ a
+        return c @ cross_entropies(f, y) + lam / 2 * a @ f
+
+    alpha = np.zeros(len(y))
+    for _ in range(500):
+        if np.abs(counted_gradient(K, y, c, lam, alpha)).max() < 1e-2:
+            break
+        step = counted_newton(K, y, c, lam, alpha)
+        now = J(alpha)
+        for s in 0.5 ** np.arange(40):
+            if J(alpha + s * step) <= now + 1e-10 * abs(now):
+                break
+        alpha = alpha + s * step
+    return alpha
+""",
+        ),
     ],
 }

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from linlab.grading.compare import compare, compare_shapes
+from linlab.grading.compare import agrees, compare, compare_shapes
 from linlab.grading.in_notebook import Kernel
 from linlab.grading.judge import Judge
 from linlab.grading.model import ExerciseSet
@@ -76,3 +76,9 @@ def test_a_column_passes_unless_the_shape_is_the_point(check, expected):
     column = "right(u, v, sigma)[:, None]"
     assert marked(column, expected, check).passed
     assert marked(column, expected, check, exact_shape=True).mistakes == ("shape",)
+
+
+def test_an_infinite_expected_entry_excuses_no_other():
+    assert agrees([np.inf, 1.0], np.array([np.inf, 1]))
+    assert not agrees([3.0, 1.0], np.array([np.inf, 1]))
+    assert not agrees([np.inf, 2.0], np.array([np.inf, 1]))

@@ -79,3 +79,14 @@ def test_a_slip_costs_once_and_a_second_costs_again(task, cost, entries, seeds):
 )
 def test_nothing_follows_from_what_is_no_attempt(task, entries):
     assert marked(task, entries).score == 0
+
+
+def test_a_dual_function_follows_from_the_students_own_slacks():
+    code = """
+def squared_slack_dual(X, y, alpha, C):
+    w, xi = (alpha * y) @ X, alpha / C
+    return xi, sum(alpha) - w @ w / 2 + {} * xi @ xi - alpha @ xi
+"""
+    name, task = "06_soft_margin", "squared_slack_dual"
+    scores = [verdict(name, task, solved(name, task, code.format(c))).score for c in ("C", "1")]
+    assert scores == [3, 0]
