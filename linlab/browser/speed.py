@@ -6,7 +6,7 @@ import numpy as np
 
 from linlab.grading.in_notebook import TIME_LIMIT
 
-# What ``_work`` takes in CPython 3.11 on a 2.6 GHz Xeon, the computer of docs/performance.md.
+# What ``_work`` takes in CPython 3.11 on the AMD EPYC of docs/performance.md.
 _REFERENCE_SECONDS = 0.00103
 _LEAST_STRETCH = 2.0  # numpy has no BLAS here, which the work below does not show.
 

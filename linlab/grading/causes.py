@@ -181,7 +181,9 @@ def _of_an_argument(trial: Trial, typed: bool) -> Cause | None:
     def fits(place: int, case: Case) -> bool:
         return agrees(trial.results[place], trial.expected(**case), max(trial.tolerance, 1e-6))
 
-    return misread(trial.cases, fits, typed)
+    # A result that never varies, such as 0, is right for many a changed argument.
+    is_constant = len(set(map(repr, trial.results))) == 1
+    return None if is_constant else misread(trial.cases, fits, typed)
 
 
 def misread(
@@ -197,7 +199,7 @@ def misread(
         with contextlib.suppress(Exception), warnings.catch_warnings():
             warnings.simplefilter("ignore")
             if all(fits(place, {**case, **change(case)}) for place, case in enumerate(cases)):
-                return f"Your answer would be right if {clause}{'.' * (clause[-1] != '?')}", name
+                return f"Your answer behaves as if {clause}{'.' * (clause[-1] != '?')}", name
     return None
 
 

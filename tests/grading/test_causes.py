@@ -6,7 +6,7 @@ import pytest
 from linlab.grading.compare import agrees, compare, compare_shapes
 from linlab.grading.in_notebook import Kernel
 from linlab.grading.judge import Judge
-from linlab.grading.model import ExerciseSet
+from linlab.grading.model import ExerciseSet, Wrong
 
 CASES = [
     {"u": np.arange(n) * 1.5 - 2, "v": np.arange(n, 0, -1) ** 2.0, "sigma": sigma}
@@ -82,3 +82,12 @@ def test_an_infinite_expected_entry_excuses_no_other():
     assert agrees([np.inf, 1.0], np.array([np.inf, 1]))
     assert not agrees([3.0, 1.0], np.array([np.inf, 1]))
     assert not agrees([np.inf, 2.0], np.array([np.inf, 1]))
+
+
+@pytest.mark.parametrize("count", [1, 3])
+def test_a_result_that_never_varies_is_not_blamed_on_an_argument(count):
+    """With v all ones the right result would be 0, but that is a coincidence."""
+    cases = [{"v": np.arange(3.0) * k} for k in range(1, count + 1)]
+    with pytest.raises(Wrong) as caught:
+        compare(lambda v: 0.0, cases, lambda v: float(np.ptp(v)))
+    assert caught.value.mistake == ""
