@@ -96,16 +96,14 @@ class Student:
         request = {**statement.request, "echo": is_shown}
         step = f"{statement.cell}:{request['statement']}"
         if halt := self._halts.get(step):
-            return Stop(halt.status, f"Cell {statement.cell} stopped. {halt}")
+            return statement.halted(halt)
         node, names = statements.node_of(request), vars(self._notebook)
         if self._deferral and not is_shown and self._deferral.defer(node, names):
             return None
         self._tell({"event": "clock"})
         self._tell({"event": "step", "step": step})
         reply = self._as_the_student(statements.run, self._shell, request)
-        label = f"Cell {statement.cell}"
-        self.history.record(statement.cell, label, statement.text, reply["bound"])
-        return Stop.raised_by(label, reply["error"]) if "error" in reply else None
+        return statement.recorded(reply, self.history)
 
     def _as_the_student(self, action: Callable[..., Message], *arguments: Any) -> Message:
         with self._surroundings():

@@ -10,6 +10,7 @@ from IPython.core.inputtransformer2 import TransformerManager
 
 from linlab.grading.answer import Stop
 from linlab.grading.respond import Message
+from linlab.runner.history import History
 from linlab.runner.notebooks import defines
 
 # These magics only wrap code, which still has to run.
@@ -24,6 +25,18 @@ class Statement:
     cell: int
     text: str
     request: Message
+
+    def halted(self, stop: Stop) -> Stop:
+        """The cause to report, when this statement hung or ended its process."""
+        return Stop(stop.status, f"Cell {self.cell} stopped. {stop}")
+
+    def recorded(self, reply: Message, history: History) -> Stop | None:
+        """Note the names that running it bound, and return what it raised, if anything."""
+        label = f"Cell {self.cell}"
+        if isinstance(bound := reply.get("bound"), list):
+            history.record(self.cell, label, self.text, map(str, bound))
+        error = reply.get("error")
+        return Stop.raised_by(label, error) if isinstance(error, dict) else None
 
 
 @dataclass(frozen=True)

@@ -109,15 +109,12 @@ class Submission:
             try:
                 reply = self._timed(child, statement.request)
             except Stop as stop:
-                self._note(statement, Stop(stop.status, f"Cell {statement.cell} stopped. {stop}"))
+                self._note(statement, statement.halted(stop))
                 self._statements.remove(statement)
                 self.close()
                 return
-            if isinstance(bound := reply.get("bound"), list):
-                label = f"Cell {statement.cell}"
-                self.history.record(statement.cell, label, statement.text, map(str, bound))
-            if isinstance(error := reply.get("error"), dict):
-                self._note(statement, Stop.raised_by(f"Cell {statement.cell}", error))
+            if cause := statement.recorded(reply, self.history):
+                self._note(statement, cause)
 
     def _note(self, statement: Statement, cause: Stop) -> None:
         self._faults.append(Fault(statement.cell, statement.text, cause))
